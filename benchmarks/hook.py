@@ -55,7 +55,7 @@ class Run:
         return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def medians(*runs: Run, rounds: int = 40) -> list[float]:
+def medians(*runs: Run, rounds: int = 200) -> list[float]:
     times = [[run.milliseconds() for run in runs] for _ in range(rounds + 1)][1:]  # The first round warms caches.
     return [statistics.median(each) for each in zip(*times, strict=True)]
 
@@ -94,12 +94,13 @@ def measure(bench: Bench) -> None:
     row("peak memory, 1,000 claims", Run(bench, installed, own).mebibytes(), Run(bench, guard, own).mebibytes(), "MiB")
 
     bench.call("A", "status")
+    shell = f"{teammode} agent status --key {bench.keys['A']}", f"{peer.program('agent-lease')} room"
+    row("status from a shell", *medians(*(Run(bench, command) for command in shell), rounds=15))
     alone = {
         "a bare interpreter": Run(bench, f"{shlex.quote(sys.executable)} -c pass"),
         "the hook after a tool, with no news": Run(bench, installed, event(bench, "Write", "PostToolUse")),
         "teammode --help": Run(bench, f"{teammode} --help"),
         "teammode status": Run(bench, f"{teammode} status"),
-        "teammode agent status": Run(bench, f"{teammode} agent status --key {bench.keys['A']}"),
     }
     for what, took in zip(alone, medians(*alone.values(), rounds=10), strict=True):
         print(f"{what:<46}{took:9.2f}{'':9} ms")

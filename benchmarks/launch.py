@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.snapshots import make_repository
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.records import SEATS, Actor
 from teammode.core.team import Team
 from teammode.services import launching, projects, teams

@@ -5,6 +5,7 @@
 Every milestone goes the whole way: a fresh Orchestrator, two parallel tracks with cross-review, a check that the app
 runs, and three gates in copies of their own. Each role is a real process that answers from a script, and the time
 includes starting it. A and B make their calls from this process, so that no client's start-up is counted as ours.
+Each milestone edits the same two files, since a gate's copy also costs more as the project gains files.
 """
 
 import os
@@ -43,7 +44,7 @@ def measure(count: int, folder: Path) -> Cost:
     numbers = range(1, count + 1)
     large.rewrite(
         plan=[planned(f"M{n}", [f"M{n - 1}"] * (n > 1), [f"R{n}"], ["Code", "Docs"]) for n in numbers],
-        edits={f"M{n}": {"A": {f"src/m{n}.py": f"m = {n}\n"}, "B": {f"docs/m{n}.md": f"# {n}\n"}} for n in numbers},
+        edits={f"M{n}": {"A": {"src/m.py": f"m = {n}\n"}, "B": {"docs/m.md": f"# {n}\n"}} for n in numbers},
     )
     resident = 0
     try:

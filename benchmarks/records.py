@@ -17,8 +17,6 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import func, select
-
 from benchmarks.snapshots import git, make_repository
 from teammode import locations
 from teammode.core import claims, files, requests, review, runs, seats, split, tasks
@@ -28,7 +26,6 @@ from teammode.core.team import Team
 from teammode.services import projects, teams
 from teammode.services.app import App
 from teammode.services.reporting import reports, summaries
-from teammode.store.tables import EVENT
 
 A_DAY = 5
 CRITERIA = ["It works [check: pytest]"]
@@ -51,7 +48,7 @@ class History:
             with self.app.change(self.team) as team:
                 self._play(team, number)
         with self.app.database.transaction() as db:
-            self.events = db.execute(select(func.count()).select_from(EVENT)).scalar_one()
+            (self.events,) = db.execute("SELECT count(*) FROM event").fetchone()
 
     def _opening(self, number: int) -> float:
         day = date.today() - timedelta((self.count - 1 - number) // A_DAY)

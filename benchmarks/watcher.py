@@ -20,17 +20,21 @@ from teammode.services import projects, teams
 from teammode.services.app import App
 from teammode.services.engineer.call import Line
 from teammode.services.engineer.tools import answer
+from teammode.services.looking import look
 from teammode.services.watching import keep_watching
 
-CYCLES = int(os.environ.get("CYCLES", 1000))
 WRITES = 10_000
 IDLE_SECONDS = 10
 _WRITER = """
-import sys
+import sys, time
 folder, files, writes = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+began = time.time()
 for number in range(writes):
     with open(f"{folder}/f{number % files}", "w") as file:
         file.write(f"{folder} {number}")
+with open(f"{folder}/last", "w") as file:
+    file.write("The end")
+print(began, time.time())
 """
 
 
@@ -80,14 +84,25 @@ class Bench:
         self.until(lambda team: not team.strays)
         return taken
 
-    def burst(self, files: int) -> tuple[float, float]:
-        """How long the writing took, and how long after it the last write was recorded."""
-        folder = self.root / f"burst{files}"
+    def burst(self, name: str, files: int) -> tuple[float, float]:
+        """How long the writing took, and how long after its end all of it was recorded."""
+        folder = self.root / name
         folder.mkdir()
         command = [sys.executable, "-c", _WRITER, str(folder), str(files), str(WRITES)]
-        writing = milliseconds(lambda: subprocess.run(command, check=True))
-        (folder / "last").write_text("The end")
-        return writing, milliseconds(lambda: self.until(lambda team: f"{folder.name}/last" in team.strays))
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as writer:
+            self.until(lambda team: f"{name}/last" in team.strays)
+            settled = time.time()
+            with self.app.teams.read(self.team_id) as team:
+                recorded = team.request.tree
+            began, ended = map(float, writer.communicate()[0].split())
+        assert look(self.app, self.team_id) == recorded
+        return (ended - began) * 1000, (settled - ended) * 1000
+
+    def hashing(self, name: str) -> float:
+        """How long git takes just to read and hash that burst's files, storing nothing."""
+        paths = "".join(f"{file}\n" for file in (self.root / name).iterdir()).encode()
+        command = ["git", "hash-object", "--no-filters", "--stdin-paths"]
+        return milliseconds(lambda: subprocess.run(command, input=paths, stdout=subprocess.DEVNULL, check=True))
 
     def calls(self) -> tuple[float, float]:
         def claim() -> None:
@@ -102,7 +117,7 @@ def _median(action: Callable[[], object], rounds: int) -> float:
 
 
 def measure(bench: Bench) -> None:
-    process = psutil.Process()
+    process, cycles = psutil.Process(), 1000 if bench.files <= 5000 else 200  # A leak does not depend on the size.
     git_status = _median(lambda: git(bench.root, "status", "--porcelain"), 9)
     print(f"{bench.files:,} files and 30,000 ignored; git status takes {git_status:.0f} ms")
     bench.calls()
@@ -115,17 +130,20 @@ def measure(bench: Bench) -> None:
         time.sleep(IDLE_SECONDS)
         print(f"  idle CPU: {(sum(process.cpu_times()[:4]) - spent) / IDLE_SECONDS:.2%}")
         held = [(process.num_fds(), len(process.children()), process.num_threads())]
-        delays = [bench.cycle(number) for number in range(CYCLES)]
+        delays = [bench.cycle(number) for number in range(cycles)]
         time.sleep(1)
         held.append((process.num_fds(), len(process.children()), process.num_threads()))
         slow = statistics.quantiles(delays, n=20)[-1]
         print(f"  a stray is reported in {statistics.median(delays):.0f} ms; 95th percentile {slow:.0f} ms")
-        print(f"  descriptors, child processes, threads: {held[0]}, and after {CYCLES:,} cycles {held[1]}")
+        print(f"  descriptors, child processes, threads: {held[0]}, and after {cycles:,} cycles {held[1]}")
         print(f"  memory added: {(process.memory_info().rss - memory) / 2**20:.0f} MiB")
-        for files in (100, WRITES):
-            writing, settling = bench.burst(files)
+        for files, rounds in ((100, 5), (WRITES, 1)):
+            bursts = [bench.burst(f"burst{files}-{round}", files) for round in range(rounds)]
+            writing, settling = map(statistics.median, zip(*bursts, strict=True))
             took = f"written in {writing:.0f} ms, settled {settling:.0f} ms later"
             print(f"  {WRITES:,} writes to {files:,} files: {took} ({settling / git_status:.1f}x git status)")
+        hashing = bench.hashing(f"burst{WRITES}-0")
+        print(f"  git alone takes {hashing:.0f} ms to hash those files ({hashing / git_status:.1f}x git status)")
         print(f"  memory added, with {WRITES:,} strays: {(process.memory_info().rss - memory) / 2**20:.0f} MiB")
 
 

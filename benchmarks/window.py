@@ -23,14 +23,16 @@ from teammode.core import tasks
 from teammode.core.records import SEATS, Actor
 from teammode.services.app import App
 from teammode.store import keys
-from teammode.window import desktop
+from teammode.window import desktop, feed
 from teammode.window.theme import Theme
+from teammode.window.widgets.buttons import Button
 from tests.window.person import Person, let_run
 
 UPDATES = int(os.environ.get("UPDATES", 10_000))
 IDLE_SECONDS = 20
 _EMPTY = """
-import os, teammode.services.app
+import os
+from teammode.store import database, events, projects, teams
 from PySide6.QtWidgets import QApplication, QWidget
 class Empty(QWidget):
     def paintEvent(self, event): os._exit(0)
@@ -72,12 +74,7 @@ def first_paint(scene):
     taken = {name: [] for name in programs}
     for _, (name, program) in itertools.product(range(8), programs.items()):
         start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-c", program],
-            env=env,
-            check=True,
-            capture_output=True,
-        )
+        subprocess.run([sys.executable, "-c", program], env=env, check=True, capture_output=True)
         taken[name].append(time.perf_counter() - start)
     medians = {name: statistics.median(each[1:]) for name, each in taken.items()}
     for name, median in medians.items():
@@ -146,6 +143,8 @@ def large(scene):
             tasks.add(team, SEATS[number % 2], f"Part {number}", [f"part{number}/"])
         for number in range(100_000):
             team.log(Actor.A, "message", "A wrote to B.", words=f"Message {number}")
+    criteria = [f"Part {number} does what its page of the manual says" for number in range(200)]
+    type(scene)(scene.app, scene.root.with_name("strict")).create(criteria).split()
     for file in range(10):
         scene.write(f"src/m{file}.py", "".join(f"def f{n}(x): return x + {n}  # Line {n}\n" for n in range(5000)))
     with child(scene, browse) as process:
@@ -177,6 +176,14 @@ def browse(person):
         scroll_through(person.page.table)
         person.page.findChild(QLineEdit).setText("Message 99999")
         person.until(lambda: len(person.page.table.items) == 1)
+    strict = person.find("strict*")
+    with stalls("200 criteria, opening their team and going through them"):
+        strict.click()
+        let_run(300)
+        (onward,) = (each for each in person.page.findChildren(Button) if each.accessibleName() == "Next criteria")
+        for _ in range(17):
+            onward.click()
+            let_run(50)
 
 
 def idle(scene):
@@ -206,6 +213,7 @@ def memory(scene):
 
 
 def echo(person):
+    feed.BREATH = 0  # It only makes the window wait, so that a burst is drawn as one.
     desk = person.window.desk
     desk.changed.connect(lambda: print(desk.overview.teams[0].revision, flush=True))
     desk.changed.emit()

@@ -1,6 +1,7 @@
 """What a workflow costs beside the same commands under plain asyncio. Run as `python -m benchmarks.workflows`.
 
 Each time is of the whole command, from its start to its exit. The agents are shell commands, so it needs `sh`.
+The project has one file. Writers with no `paths` work in copies of it, whose cost grows with the project.
 """
 
 import os
@@ -21,7 +22,9 @@ ROUNDS = 3
 AT_ONCE = 20
 SCRIPT = """
 count = int(args["count"])
-answers = await parallel(range(count), lambda n: agent(f"Item {n}", type_name=args["type"]))
+def options(n):
+    return {"copies": {}, "paths": {"paths": f"{n}.txt"}, "read-only": {"type_name": "research"}}[args["kind"]]
+answers = await parallel(range(count), lambda n: agent(f"Item {n}", **options(n)))
 assert answers == ["ok"] * count
 """
 PLAIN = """
@@ -53,9 +56,9 @@ class Bench:
     def plain(self, count: int, seconds: float) -> list[str]:
         return [sys.executable, "-c", PLAIN, str(count), str(AT_ONCE), *self.agent(seconds)]
 
-    def workflow(self, count: int, seconds: float, type_name: str = "self") -> list[str]:
+    def workflow(self, count: int, seconds: float, kind: str = "copies") -> list[str]:
         return locations.own_command(
-            *("workflow", "run", str(self.script), "--yes", f"--arg=count={count}", f"--arg=type={type_name}"),
+            *("workflow", "run", str(self.script), "--yes", f"--arg=count={count}", f"--arg=kind={kind}"),
             *(f"--at-once={AT_ONCE}", f"--max-agents={count}", "--client-command", shlex.join(self.agent(seconds))),
         )
 
@@ -87,8 +90,9 @@ def main() -> None:
         bench = Bench(Path(folder))
         commands = {
             "plain asyncio": bench.plain(200, 0.5),
-            "workflow": bench.workflow(200, 0.5),
-            "workflow, read-only agents": bench.workflow(200, 0.5, "research"),
+            "writers, in copies": bench.workflow(200, 0.5),
+            "writers with paths": bench.workflow(200, 0.5, "paths"),
+            "read-only agents": bench.workflow(200, 0.5, "read-only"),
         }
         rounds = [[bench.seconds(command) for command in commands.values()] for _ in range(ROUNDS)]
         medians = [statistics.median(times) for times in zip(*rounds, strict=True)]

@@ -1,6 +1,7 @@
 """Worktree set-up and merging, beside the bare git commands. Run as `python -m benchmarks.worktrees [FILES]...`."""
 
 import os
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -13,12 +14,10 @@ from teammode.services.engineer.tools import answer
 from teammode.services.looking import looking
 
 PLACES = ("A", "B", "combined")
+ROUNDS = 3
 
 
-def bare(scratch: Path, files: int) -> tuple[float, float]:
-    root = scratch / "project"
-    make_repository(root, files)
-
+def bare(root: Path, scratch: Path) -> tuple[float, float]:
     def set_up() -> None:
         for place in PLACES:
             git(root, "worktree", "add", "-q", "-b", place, str(scratch / place))
@@ -34,14 +33,13 @@ def bare(scratch: Path, files: int) -> tuple[float, float]:
     took = milliseconds(set_up)
     for number, seat in enumerate("AB"):
         git(scratch / seat, "status")  # As an engineer's work would have: the first look reads every file.
-        (scratch / seat / source(number)).write_text("changed\n")
+        (scratch / seat / source(number)).write_text("changed with bare git\n")
     git(scratch / "combined", "status")
     return took, milliseconds(merge)
 
 
-def ours(scratch: Path, files: int) -> tuple[float, float]:
-    root, app = scratch / "project", App(scratch / "home")
-    make_repository(root, files)
+def ours(root: Path, scratch: Path) -> tuple[float, float]:
+    app = App(scratch / "home")
     project, kickoffs = projects.approve(app, root), []
     took = milliseconds(lambda: kickoffs.extend(teams.create(app, project, "Measure", ["Fast"], worktrees=True)))
     team = kickoffs[0].team
@@ -76,8 +74,13 @@ def ours(scratch: Path, files: int) -> tuple[float, float]:
 
 if __name__ == "__main__":
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
-    for count in map(int, sys.argv[1:] or ["5000", "50000"]):
-        with tempfile.TemporaryDirectory() as folder:
-            theirs, mine = bare(Path(folder, "bare"), count), ours(Path(folder, "ours"), count)
+    for count in map(int, sys.argv[1:] or ["50000"]):
+        rounds = []
+        for _ in range(ROUNDS):
+            with tempfile.TemporaryDirectory() as folder:
+                make_repository(root := Path(folder, "project"), count)
+                rounds.append((*bare(root, Path(folder, "bare")), *ours(root, Path(folder, "ours"))))
+        medians = [statistics.median(each) for each in zip(*rounds, strict=True)]
+        theirs, mine = medians[:2], medians[2:]
         for what, one, other in zip(("set-up", "merging two tasks"), mine, theirs, strict=True):
             print(f"{count:,} files, {what}: {one:,.0f} ms, bare git {other:,.0f} ms, {one / other:.2f}x", flush=True)

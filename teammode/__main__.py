@@ -1,24 +1,19 @@
 """The `teammode` command."""
 
-import atexit
-import gc
+import os
 import sys
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # Spares the last collection, which would only free what the system is about to.
-    if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:  # It runs before every edit: skip Typer's import.
+    if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
         from teammode import hooks
 
-        sys.exit(hooks.main(sys.argv[2:]))
-    if sys.argv[1:2] == ["warden"]:
-        from teammode.runner import warden
+        status = hooks.main(sys.argv[2:])
+        sys.stdout.flush()
+        os._exit(status)  # It runs before every edit, and taking the interpreter apart would be a tenth of its time.
+    from teammode.cli import start
 
-        return warden.watch(sys.argv[2])
-    gc.set_threshold(50_000)  # Imports make many objects and little garbage, so collecting often only slows the start.
-    from teammode.cli.main import run
-
-    return run()
+    sys.exit(start.run(sys.argv[1:]))
 
 
 if __name__ == "__main__":

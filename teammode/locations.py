@@ -1,4 +1,4 @@
-"""Where stored data and shipped resources are, and how to start this program again.
+"""Where stored data and shipped resources are, where a path lies in a folder, and how to start this program again.
 
 Hooks import this before every edit, so it keeps to `os` and plain strings.
 """
@@ -26,6 +26,14 @@ def resource(*parts: str) -> str:
     return os.path.join(
         inside if os.path.isdir(inside) else os.path.join(os.path.dirname(package), "resources"), *parts
     )
+
+
+def inside(root: str, path: str) -> str | None:
+    """An absolute, resolved path as the project sees it; empty for its root, and None outside it."""
+    top = root.rstrip(os.sep) + os.sep
+    if os.path.normcase(path + os.sep).startswith(os.path.normcase(top)):
+        return path[len(top) :].replace(os.sep, "/")
+    return None
 
 
 def own_command(*arguments: str) -> list[str]:

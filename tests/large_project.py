@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import psutil
 
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Refusal
 from teammode.services import teams
 from teammode.services.briefs import steering, views

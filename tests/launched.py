@@ -9,7 +9,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.records import Actor
 from teammode.services import launching, teams
 from tests import follower

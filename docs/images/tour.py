@@ -169,7 +169,7 @@ def tour(person, app, clock, scratch, odd_text):
     person.sees("The team is paused")
     yield "needs"
     person.click("Resume")
-    for title in (*registry.PAGES, "Settings"):
+    for title in (*registry.LISTED, "Settings"):
         person.click(title)
         yield title.lower().replace(" ", "-")
     person.click("History")

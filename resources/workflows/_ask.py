@@ -2,7 +2,7 @@
 
 import json
 
-order, writer = json.loads(args["order"]), json.loads(args["writer"])
+order, options = json.loads(args["order"]), json.loads(args["options"])
 
 phase(order["role"])
-result = json.dumps(await agent(order["prompt"], schema=order["schema"], type_name="research", **writer))
+result = json.dumps(await agent(order["prompt"], schema=order["schema"], type_name="research", **options))

@@ -3,7 +3,7 @@
 import json
 
 order = json.loads(args["order"])
-reader = dict(json.loads(args["writer"]), type_name="research")
+reader = dict(json.loads(args["options"]), type_name="research")
 ASKED = {"type": "array", "items": {"type": "string", "minLength": 1, "maxLength": 500}, "maxItems": order["most"]}
 QUESTIONS = {"type": "object", "properties": {"questions": ASKED}, "required": ["questions"]}
 

@@ -2,12 +2,12 @@
 
 import json
 
-order, writer = json.loads(args["order"]), json.loads(args["writer"])
+order, options = json.loads(args["order"]), json.loads(args["options"])
 
 
 def judge(gate):
     phase(gate["role"])
-    return agent(gate["prompt"], schema=gate["schema"], type_name="self" if gate["writes"] else "research", **writer)
+    return agent(gate["prompt"], schema=gate["schema"], type_name="self" if gate["writes"] else "research", **options)
 
 
 answers = await parallel(order["gates"], judge, on_error="collect")

@@ -2,7 +2,7 @@
 
 import json
 
-order, writer = json.loads(args["order"]), json.loads(args["writer"])
+order, options = json.loads(args["order"]), json.loads(args["options"])
 TEXT = {"type": "string", "pattern": r"\S", "maxLength": 30_000}
 SHOWS = {"enum": ["true", "false", "nothing"]}
 ATTEMPT = {"type": "object", "properties": {"argument": TEXT, "shows": SHOWS}, "required": ["argument", "shows"]}
@@ -12,14 +12,14 @@ CHECK = {"type": "object", "properties": {"why": TEXT, "sound": {"type": "boolea
 async def attempt(task):
     role, prompt = task
     phase(role)
-    tried = await agent(prompt, schema=ATTEMPT, **writer)
+    tried = await agent(prompt, schema=ATTEMPT, **options)
     if tried["shows"] == "nothing":
         return {"sound": False, "why": tried["argument"], "role": role}
     phase("Checker")
     check = (
         f"{order['checker']}\n\n<submission shows_the_claim_is={tried['shows']}>\n{tried['argument']}\n</submission>"
     )
-    checked = await agent(check, schema=CHECK, type_name="research", **writer)
+    checked = await agent(check, schema=CHECK, type_name="research", **options)
     return dict(checked, role=role, shows=tried["shows"], argument=tried["argument"])
 
 

@@ -3,7 +3,7 @@
 import json
 
 order = json.loads(args["order"])
-reader = dict(json.loads(args["writer"]), type_name="research")
+reader = dict(json.loads(args["options"]), type_name="research")
 TEXT = {"type": "string", "pattern": r"\S", "maxLength": 30_000}
 REVIEW = {"type": "object", "properties": {"review": TEXT}, "required": ["review"]}
 

@@ -23,5 +23,4 @@ def restore(file: Path, as_json: AsJson = False) -> None:
     """Put a backup back. The present store is kept beside it, and no project file is touched."""
     from teammode.services import backups
 
-    aside = backups.restore(file)
-    show(as_json, f"Restored {file}." + (f" The store that was there is in {aside}." if aside else ""))
+    show(as_json, backups.restore(file))

@@ -1,5 +1,6 @@
 """`teammode brief`: scope a large project, approve it, and follow it."""
 
+import os
 import shlex
 import sys
 from dataclasses import asdict
@@ -9,9 +10,9 @@ from typing import Annotated
 import typer
 
 from teammode.cli import brief_text, gates
-from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at
+from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at, text_of
 from teammode.cli.gates import Client, Command, Model
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Code, Refusal
 
 commands = group()
@@ -38,10 +39,10 @@ def new(
 
     if file.exists():
         raise Refusal(Code.CONFLICT, f"{file} exists already.", "Name another file.")
-    if not file.parent.is_dir():
-        raise Refusal(Code.BAD_PATH, f"{file.parent} is not a folder.", "Name a file in one that exists.")
+    if not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):  # Now, and not once all was answered.
+        raise Refusal(Code.BAD_PATH, f"{file.parent} is not a folder that can be written to.", "Name another file.")
     file.write_text(interview.hold(Choice(client, client_command, model), form=form), "utf-8")
-    print(f"\nThe brief is in {file}. Edit it as you like, then run: teammode brief approve {file}")
+    print(f"\nThe brief is in {file}. Edit it as you like, then run: teammode brief approve {shlex.quote(str(file))}")
 
 
 @brief.command()
@@ -55,7 +56,6 @@ def check(file: File, route: Route = "", as_json: AsJson = False) -> None:
 
 
 def _text(file: Path, route: str) -> str:
-    from teammode.cli.door import text_of
     from teammode.core.briefs import text
 
     given = text_of(file, "brief")
@@ -122,10 +122,3 @@ def cancel(
         raise Refusal(Code.INVALID, "A cancelled brief cannot be resumed. Its files stay.", "Add --yes to confirm.")
     steering.cancel(app(), team_at(path))
     show(as_json, "Cancelled. Its edits stay on disk.")
-
-
-@brief.command(hidden=True)
-def sentinel(team: int) -> None:
-    from teammode.services.briefs.sentinel import keep_watch
-
-    keep_watch(app(), team)

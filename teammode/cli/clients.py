@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from teammode.cli import internal
 from teammode.cli.door import HERE, AsJson, Where, app, group, show
 
 if TYPE_CHECKING:
@@ -64,14 +65,7 @@ def doctor(path: Where = HERE, as_json: AsJson = False) -> None:
 @commands.command()
 def mcp(files: Annotated[bool, typer.Option("--files", help="For a chat with no file access.")] = False) -> None:
     """Run the MCP server on standard input and output."""
-    from teammode.server import stdio
-
-    if files:
-        from teammode.services.engineer.file_tools import WITH_FILE_TOOLS
-
-        stdio.serve(app(), WITH_FILE_TOOLS)
-    else:
-        stdio.serve(app())
+    internal.mcp(files=files)
 
 
 @commands.command()
@@ -94,6 +88,14 @@ def serve(
     show(as_json, text, url=server.url, files_url=server.files_url)
     sys.stdout.flush()
     server.run()
+
+
+@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []})
+def agent(context: typer.Context) -> None:
+    """Call a tool as an engineer: teammode agent TOOL --key KEY [--ARG VALUE]..."""
+    from teammode.cli.agent import call
+
+    raise typer.Exit(call(context.args))
 
 
 @commands.command()

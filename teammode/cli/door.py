@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from teammode import locations
+
 if TYPE_CHECKING:
     from teammode.services.app import App
 
@@ -37,7 +39,6 @@ def team_at(path: Path) -> int:
 def files_in(given: list[str]) -> tuple[int, list[str]]:
     """The team that these files belong to, and their paths in its project. A link stands for itself."""
     from teammode.core.refusal import Code, Refusal
-    from teammode.workspace import spelling
 
     real = [
         Path(os.path.realpath(os.path.dirname(path)), os.path.basename(path)) for path in map(os.path.abspath, given)
@@ -46,7 +47,9 @@ def files_in(given: list[str]) -> tuple[int, list[str]]:
     team = team_at(real[0] if real[0] in folders else real[0].parent)
     project, found = app().project_of(team), []
     for path in real:
-        if (inside := spelling.inside(project.watched, str(path)) or spelling.inside(project.root, str(path))) is None:
+        if (
+            inside := locations.inside(project.watched, str(path)) or locations.inside(project.root, str(path))
+        ) is None:
             raise Refusal(Code.BAD_PATH, f"{path} is outside {project.root}.", "Give files of one project.")
         found.append(inside + "/" * (path in folders) if inside else "**")
     return team, found

@@ -6,7 +6,7 @@ import typer
 
 from teammode.cli import brief_text
 from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Code, Refusal
 
 gates = group("The Critic, the Challenger and the Auditor, whom a request has to pass.")

@@ -10,7 +10,7 @@ from teammode.cli.door import app
 from teammode.core.briefs import scoping, text
 from teammode.core.briefs.records import Mode, Purpose
 from teammode.core.briefs.scoping import QUESTIONS, Answers
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Refusal
 from teammode.runner import client
 from teammode.services import projects

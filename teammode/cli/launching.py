@@ -11,7 +11,7 @@ from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at
 from teammode.cli.teams import Seat, SeatName
 
 if TYPE_CHECKING:
-    from teammode.core.launch_view import Agent
+    from teammode.core.launches.view import Agent
     from teammode.core.records import Settings
 
 
@@ -44,7 +44,7 @@ def launch(
     as_json: AsJson = False,
 ) -> None:
     """Start the seats that you name, or else both, with no terminal. They work until you pause or end the team."""
-    from teammode.core.launch_settings import Choice
+    from teammode.core.launches.settings import Choice
     from teammode.core.records import Actor
     from teammode.services import launching
 
@@ -90,11 +90,12 @@ def panel(
         project = projects.configure(app(), project.id, change)
     live = projects.live_team(app(), project.id)
     view = progress.of(app(), live) if live else None
-    agents, staffing = (view.panel.agents, view.staffing) if view else ((), "")
+    agents, roles, staffing = (view.panel.agents, view.panel.roles, view.staffing) if view else ((), "", "")
     lines = [line for agent in agents for line in _agent(agent)] or ["No engineer is launched: teammode launch"]
+    lines += ["Role agents", f"   Used: {roles}"] if roles else []
     text = "\n".join([*filter(None, [staffing]), *lines, "", *_settings(project.settings)])
     settings = {"team_on": project.settings.team_on, **asdict(project.settings.launch)}
-    show(as_json, text, staffing=staffing, agents=[asdict(each) for each in agents], settings=settings)
+    show(as_json, text, staffing=staffing, agents=[asdict(each) for each in agents], roles=roles, settings=settings)
 
 
 def _agent(agent: "Agent") -> list[str]:
@@ -177,10 +178,3 @@ def api_key(
         secret = typer.prompt("API key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
         launching.set_api_key(client, secret)
     show(as_json, "It uses its own login." if forget else "The key is in the keyring.")
-
-
-@commands.command(hidden=True)
-def supervise(team: int) -> None:
-    from teammode.services import supervisor
-
-    supervisor.supervise(app(), team)

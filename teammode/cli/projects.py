@@ -82,10 +82,19 @@ def configure(
 @project.command()
 def move(old: Path, new: Path, as_json: AsJson = False) -> None:
     """Tell the app that you moved or renamed a project's folder."""
-    from teammode.services import projects
+    from teammode.services import relocation
 
-    moved = projects.move(app(), old, new)
-    show(as_json, f"The project is now at {moved.root}.", **_facts(moved))
+    moved, said = relocation.move(app(), old, new)
+    show(as_json, "\n".join([f"The project is now at {moved.root}.", *said]), **_facts(moved), repaired=said)
+
+
+@project.command()
+def repair(path: Where = HERE, as_json: AsJson = False) -> None:
+    """Make the team's lost worktrees again, with the work that they held."""
+    from teammode.services import projects, repairs
+
+    said = repairs.repair(app(), projects.find(app(), path))
+    show(as_json, "\n".join(said) or "No worktree is missing.", repaired=said)
 
 
 @project.command("list")
@@ -98,8 +107,17 @@ def listing(as_json: AsJson = False) -> None:
 
 def _described(project: "Project") -> str:
     settings = project.settings
-    checks = "".join(f"\n  Check: {check}" for check in settings.checks)
-    return f"{project.root}\n  Changes: {settings.policy}\n  Protected: {' '.join(settings.protected)}{checks}"
+    lines = [
+        ("Changes", settings.policy),
+        ("Protected", " ".join(settings.protected)),
+        *(("Check", check) for check in settings.checks),
+        ("A check's timeout", f"{settings.check_seconds:g} s" if settings.checks else ""),
+        ("Copied to worktrees", " ".join(settings.copied)),
+        ("Set-up", settings.set_up),
+        ("Commit each task", "on" * settings.commit_tasks),
+        ("File tools", "on" * settings.file_tools),
+    ]
+    return project.root + "".join(f"\n  {name}: {value}" for name, value in lines if value)
 
 
 def _facts(project: "Project") -> dict[str, Any]:

@@ -94,7 +94,7 @@ def export(
     outcome = exports.export(app(), project, Path(to))
     if keep_current:
         settings.keep_in(app(), project, Path(to))
-    text = outcome.described() + "\nThey are kept current from now on." * bool(keep_current)
+    text = outcome.described() + ("\nThey are kept current from now on." if keep_current else "")
     facts: dict[str, Any] = {"written": outcome.written, "unchanged": outcome.unchanged, "kept": outcome.kept}
     return show(as_json, text, folder=str(outcome.folder), **facts)
 
@@ -115,13 +115,11 @@ def final_check(path: Where = HERE, as_json: AsJson = False) -> None:
 @commands.command("follow-up")
 def follow_up(number: Annotated[int, typer.Argument(metavar="N")], path: Where = HERE, as_json: AsJson = False) -> None:
     """Make item N of the Final Check the team's next request."""
-    from teammode.services.reporting import final_checks, follow_ups
+    from teammode.services.reporting import follow_ups
 
-    found = final_checks.on_demand(app(), project := project_at(path))
-    if not 1 <= number <= len(found):
-        why = f"There is no item {number}. {final_checks.headline(found)}"
-        raise Refusal(Code.INVALID, why, "See the list with: teammode final-check")
-    placed = follow_ups.request(app(), project, item := found[number - 1])
+    project = project_at(path)
+    item = follow_ups.numbered(app(), project, number)
+    placed = follow_ups.request(app(), project, item)
     state = "queued" if placed == "queued" else "open"
     show(as_json, f"The follow-up request is {state}: {item.text}", placed=placed, goal=item.goal)
 
@@ -169,7 +167,9 @@ def audit(
     A ROLE is adversarial, conflict-auditor, technical-validator, security, code-hygiene, docs-updater, git-operations,
     or all. The default is the first two.
     """
-    from teammode.cli.workflows import interruption, setup_of
+    from teammode.cli.interruption import interruption
+    from teammode.cli.workflows.options import setup_of
+    from teammode.cli.workflows.text import print_question
     from teammode.core.reporting import roles
     from teammode.core.workflows.records import RunState
     from teammode.services.reporting import audits, conflict_log, settings
@@ -180,7 +180,7 @@ def audit(
         if role:
             raise Refusal(Code.INVALID, "Which roles run by themselves depends on the task.", "Name no role.")
         return show(as_json, settings.audit_by_itself(app(), project, auto, setup))
-    run = conductor.conduct(app(), audits.create(app(), project, chosen, setup).id, lambda _: None, interruption())
+    run = conductor.conduct(app(), audits.create(app(), project, chosen, setup).id, print_question, interruption())
     found = audits.found_by(app(), run)
     text = f"{conflict_log.as_markdown(app(), project, found, 'New findings')}\n{run.summary}"
     show(as_json, text, run=run.label, state=run.state, findings=[_facts(entry) for entry in found])
@@ -188,11 +188,12 @@ def audit(
 
 
 def _facts(entry: "Entry") -> dict[str, Any]:
-    about = {"file": entry.file, "finding_type": entry.kind, "description": entry.description}
     return {
         "id": entry.label,
         "request": entry.request,
-        **about,
+        "file": entry.file,
+        "finding_type": entry.kind,
+        "description": entry.description,
         "resolution": entry.resolution,
         "status": entry.status,
     }

@@ -100,7 +100,7 @@ def _described(view: "Progress", recommended: str) -> str:
 @commands.command()
 def diff(task: TaskId, path: Where = HERE, as_json: AsJson = False) -> None:
     """Print a task's own changes."""
-    from teammode.services import diffs
+    from teammode.services import decisions
 
-    text = "".join(patch.text for patch in diffs.of_task(app(), team_at(path), task).patches)
+    text = "".join(patch.text for patch in decisions.read_task(app(), team_at(path), task).patches)
     show(as_json, text or "It has changed nothing.", diff=text)

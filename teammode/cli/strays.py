@@ -1,14 +1,17 @@
 """`teammode stray`, `recover`, `watch` and `guard`."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from teammode import locations
 from teammode.cli.door import HERE, AsJson, In, Where, app, files_in, group, show, team_at
 from teammode.core import words
+from teammode.core.refusal import Code, Refusal
 
 commands = group()
 stray = group("Settle changes that no task claims.")
@@ -108,9 +111,9 @@ def install(path: Where = HERE, as_json: AsJson = False) -> None:
 @guard.command()
 def remove(path: Where = HERE, as_json: AsJson = False) -> None:
     """Take the guard off, leaving your hooks as they were."""
-    from teammode.services import commits, projects
+    from teammode.services import commits
 
-    commits.remove_guard(projects.find(app(), path))
+    commits.remove_guard(path)
     show(as_json, "The commit guard is off.")
 
 
@@ -120,4 +123,12 @@ def check(home: Path) -> None:
     from teammode.services import commits
     from teammode.services.app import App
 
-    commits.check_commit(App(home), HERE, os.environ)
+    try:
+        if not os.path.exists(locations.database(str(home))):
+            raise Refusal(Code.UNAVAILABLE, f"There is no store in {home}.", "If it moved: teammode project repair")
+        commits.check_commit(App(home), HERE, os.environ)
+    except Refusal as refusal:
+        if refusal.code is not Code.UNAVAILABLE:
+            raise
+        # A fault of the app's must not keep the person from committing.
+        print(f"Team Mode did not check this commit. {refusal}", file=sys.stderr)

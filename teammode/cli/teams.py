@@ -159,14 +159,14 @@ def resume(path: Where = HERE, as_json: AsJson = False) -> None:
 def end(
     path: Where = HERE, yes: Annotated[bool, typer.Option("--yes", help="Confirm.")] = False, as_json: AsJson = False
 ) -> None:
-    """End the team: revoke its keys and free its claims. No file is touched."""
+    """End the team: revoke its keys and free its claims. No file in your project is touched."""
     from teammode.services import teams
 
     if not yes:
         raise Refusal(Code.INVALID, "Ending a team cannot be undone. Files and history stay.", "Add --yes to confirm.")
     kept = teams.end(app(), team_at(path))
     where = "".join(f"\nUnmerged work: {place}" for place in kept)
-    show(as_json, f"The team has ended. No file was touched.{where}", stage="ended", kept=kept)
+    show(as_json, f"The team has ended. No file in your project was touched.{where}", stage="ended", kept=kept)
 
 
 @commands.command()

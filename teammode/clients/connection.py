@@ -30,10 +30,18 @@ class _Receipt:
 class Connection:
     def __init__(self, file: Settings, home: str, owner: str = "") -> None:
         """`owner` tells apart those who add to the same list in the same file."""
-        self.file = file
+        self.file, self._home, self._owner = file, home, owner
         self.content = _read(file.path)
-        self.receipt_path = Path(home, "connections", _digest(ascii((file.path, file.entries[0].keys, owner)).encode()))
+        self.receipt_path = self._receipt_for(file.path, owner)
         self._receipt = _parse(_read(self.receipt_path))
+
+    def receipts_before_move(self, old: Path, new: Path) -> set[Path]:
+        """Where its receipt may be if the project has moved since, with this file or without."""
+        places = (Path(os.path.normpath(old / os.path.relpath(self.file.path, new))), self.file.path)
+        return {self._receipt_for(place, self._owner.replace(str(new), str(old))) for place in places}
+
+    def _receipt_for(self, file: Path, owner: str) -> Path:
+        return Path(self._home, "connections", _digest(ascii((file, self.file.entries[0].keys, owner)).encode()))
 
     @property
     def current(self) -> bool:

@@ -8,6 +8,8 @@ from enum import StrEnum, auto
 from functools import partial
 from typing import Any
 
+from teammode.core.turns import Ending
+
 
 class Rights(StrEnum):
     READ = auto()
@@ -73,16 +75,9 @@ class Finished:
     """The client ended its turn in good order. That says nothing of the work."""
 
 
-class Failure(StrEnum):
-    USAGE_LIMIT = auto()
-    LOGGED_OUT = auto()
-    SESSION_LOST = auto()  # There is nothing to resume, so start afresh.
-    OTHER = auto()
-
-
 @dataclass(frozen=True)
 class Failed:
-    kind: Failure
+    kind: Ending
     message: str
 
 
@@ -91,16 +86,16 @@ Reader = Callable[[str], list[Event]]  # From one line of standard output, with 
 Calls = dict[str, str]  # The subjects of unfinished tool calls, by id: a denial names only the id.
 
 _SIGNS = {
-    Failure.SESSION_LOST: r"no conversation found|no rollout found|error resuming session",
-    Failure.USAGE_LIMIT: r"(usage|rate|session|weekly).limit|hit your .*limit|quota|credit balance|\b429\b",
-    Failure.LOGGED_OUT: r"not logged in|log ?in again|sign in again|/login|unauthori[sz]ed|api.key|\b401\b|auth method",
+    Ending.SESSION_LOST: r"no conversation found|no rollout found|error resuming session",
+    Ending.USAGE_LIMIT: r"(usage|rate|session|weekly).limit|hit your .*limit|quota|credit balance|\b429\b",
+    Ending.LOGGED_OUT: r"not logged in|log ?in again|sign in again|/login|unauthori[sz]ed|api.key|\b401\b|auth method",
 }
 
 
 def failed(message: str) -> Failed:
     """Clients report most failures only in words, so the kind is read from those."""
     kinds = (kind for kind, signs in _SIGNS.items() if re.search(signs, message, re.IGNORECASE))
-    return Failed(next(kinds, Failure.OTHER), message.strip())
+    return Failed(next(kinds, Ending.CRASHED), message.strip())
 
 
 @dataclass(frozen=True)
@@ -109,13 +104,15 @@ class Headless:
     reader: Callable[[], Reader]  # A new one for each process.
     key_variable: str = ""  # Where the client looks for an API key.
     reports_end: bool = True
+    settings_folder: str = ""  # A worktree that has it, even empty, gets the main checkout's hooks.
+    brings_hooks: bool = False  # Given `Turn.home`, our hooks are sure to run, with no step by the person.
     models: Mapping[str, str] = field(default_factory=dict)  # Its names for `flash_lite`, `flash` and `pro`.
 
     def ended(self, status: int, errors: str) -> Finished | Failed:
         """The outcome of a process that exited with no `Finished` or `Failed`, from the end of its standard error."""
         if status:
             return failed(errors.strip() or f"The client exited with status {status}.")
-        return Failed(Failure.OTHER, "The client exited without a result.") if self.reports_end else Finished()
+        return Failed(Ending.CRASHED, "The client exited without a result.") if self.reports_end else Finished()
 
 
 def json_lines(read: Callable[[Any, Calls], Iterable[Event]]) -> Callable[[], Reader]:

@@ -31,6 +31,12 @@ def require_claimable(team: Team, wanted: Iterable[str]) -> None:
             )
 
 
+def is_about_the_link(team: Team, seat: Actor, link: str) -> bool:
+    """Whether naming a symbolic link means the link: it is a stray, is held as such, or is protected."""
+    stray = team.file_of(seat, link) in team.strays
+    return stray or paths.fold(link) in team.claims or paths.is_protected(link, team.project.settings.protected)
+
+
 def conflict(team: Team, seat: Actor, task: Task | None, wanted: Collection[str]) -> Conflict | None:
     if found := _held(team, seat, task, wanted):
         return found

@@ -1,9 +1,10 @@
 """What may go into a commit."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from teammode.core import files, words
-from teammode.core.records import Task, TaskState
+from teammode.core.records import Actor, Task, TaskState
 from teammode.core.refusal import Code, Refusal
 from teammode.core.team import Team
 
@@ -32,6 +33,15 @@ def due(team: Team) -> list[Task]:
     """Finished tasks that the app has yet to commit."""
     wanted = team.project.settings.commit_tasks and not team.ended
     return [task for task in team.tasks_in(TaskState.DONE) if not task.commit] if wanted else []
+
+
+def note(team: Team, request: int, task_id: str, commit: str, why_not: str) -> None:
+    """While hooks ran, the person may have gone on to another request, whose tasks have the same ids."""
+    same = team.number == request
+    if same:
+        team.tasks.put(replace(team.tasks[task_id], commit=commit or NO_COMMIT))
+    text = f"{task_id} was committed as {commit[:10]}." if commit else f"{task_id} was not committed."
+    team.log(Actor.APP, "commit", text, words=words.printable(why_not), subject=task_id if same else "")
 
 
 def message(task: Task) -> str:

@@ -18,6 +18,11 @@ _TITLE = re.compile(
     r"[#*_]*(((acceptance|success|completion) )?(criteria|criterion|requirements)|definition of done)[*_:]*",
     re.IGNORECASE,
 )
+_TURNS_ROUND = re.compile(
+    r"\b(none|not|never|cannot|avoid|out.of.scope|non.?goals?|exclu\w+|forbidden|optional|nice.to.haves?)\b|n['’]ts?\b",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"(?ms)^ *<!--.*?(?:(-->)|\Z)")
 _BOLD = re.compile(r"(\*\*|__).*\1:?")
 _CHECK = re.compile(r"\[\s*check\s*:", re.IGNORECASE)
 
@@ -50,7 +55,7 @@ def parse_one(id: str, line: str) -> Criterion:
 
 
 def unquoted(command: str) -> str:
-    command = command.strip()
+    command = command.replace("\u00a0", " ").strip()  # A web page gives no-break spaces, at which no shell splits.
     return command.strip("` ") if command.count("`") == 2 and command[0] == command[-1] == "`" else command
 
 
@@ -59,25 +64,39 @@ def as_line(criterion: Criterion) -> str:
 
 
 def items(text: str) -> Iterator[str]:
-    lines = [line for line in text.replace("\u200b", "").splitlines() if line.strip()]
+    text = _COMMENT.sub(lambda found: "" if found[1] else found[0], text.replace("\u200b", ""))
+    lines = [line for line in text.splitlines() if line.strip()]
     item, depth = "", None
     for at, line in enumerate(lines):
         bare, indent = line.strip(), len(line) - len(line.lstrip())
         below = lines[at + 1].strip() if at + 1 < len(lines) else ""
         if marker := _MARKER.match(bare):
             bare = bare[marker.end() :]
+        elif "|" in bare and "--" in bare and not bare.strip("|:- "):
+            raise Refusal(Code.INVALID, "A table cannot be read as a list.", "Give one item on each line.")
         elif _RULE.fullmatch(bare) or _HEADING.match(bare):
-            bare = ""
-        elif item and depth is not None and indent > depth:  # A list item, wrapped by an editor.
+            bare = _dropped(bare)
+        elif item and depth is not None and (indent > depth or _goes_on(item, bare)):  # Wrapped by an editor.
             item += " " + bare
             continue
         elif below and _is_title(bare, below, first=at == 0):
-            bare = ""
+            bare = _dropped(bare)
         if item:
             yield item
         item, depth = bare, indent if marker else None
     if item:
         yield item
+
+
+def _goes_on(item: str, line: str) -> bool:
+    return line[0].islower() and not item.endswith((".", "!", "?")) and not _CHECK.search(item)
+
+
+def _dropped(title: str) -> str:
+    if _TURNS_ROUND.search(title):
+        why = f"The heading {words.brief(title, 80)!r} changes what the items below it mean."
+        raise Refusal(Code.INVALID, why, "Take it out, and word each item as something that must be true.")
+    return ""
 
 
 def _is_title(line: str, below: str, *, first: bool) -> bool:

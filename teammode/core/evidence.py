@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 
 from teammode.core import criteria, limits, runs, words
-from teammode.core.records import Actor, Criterion, Evidence, Permission, Run, Staffing
+from teammode.core.records import Actor, Criterion, Evidence, Permission, Run, Staffing, TaskState
 from teammode.core.refusal import Code, Refusal
 from teammode.core.team import Team
 
@@ -40,6 +40,14 @@ def proof(team: Team, criterion: Criterion) -> Proof:
     elif offer.tree != team.request.tree:
         return Proof.STALE
     return Proof.OFFERED if offer and not offer.confirmed else Proof.VERIFIED
+
+
+def is_from_before_the_work(team: Team, criterion: Criterion) -> bool:
+    """Whether it passed only on the files as they were when a request to change them opened."""
+    untouched = (
+        team.request.tree == team.request.base and team.request.staffing.edits and not team.tasks.having(TaskState.DONE)
+    )
+    return untouched and proof(team, criterion) is Proof.VERIFIED
 
 
 def _proof_by_running(team: Team, command: str) -> Proof:

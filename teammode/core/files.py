@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import dropwhile
 
 from teammode.core import paths, words
 from teammode.core.records import Actor, Cause, Edit, File, Stray, Task, TaskState
@@ -134,16 +135,26 @@ def strays_under(team: Team, claims: Iterable[str]) -> list[Stray]:
     return list(found.values())
 
 
+def to_spare(team: Team, stray: Stray) -> list[Edit]:
+    """Edits that followed a cancelled task's in the same file. Restoring the stray must not take them back."""
+    edits = team.files[stray.id].edits
+    return [edit for edit in dropwhile(lambda each: not _abandoned(team, each), edits) if not _abandoned(team, edit)]
+
+
 def accept(team: Team, strays: Collection[Stray]) -> None:
-    """The person answers for these changes."""
     for stray in strays:
-        file = team.files[stray.id]
-        edits = [replace(edit, approved_by=Actor.PERSON) if _abandoned(team, edit) else edit for edit in file.edits]
-        if file.accounted != file.now:
-            edits.append(Edit(file.accounted, file.now, Actor.PERSON, "", approved_by=Actor.PERSON))
-        team.files.put(replace(file, edits=tuple(edits)))
-        team.strays.remove(stray.id)
+        answer_for(team, stray.id)
     team.log(Actor.PERSON, "accept", f"The person accepted {words.listed([stray.id for stray in strays])}.")
+
+
+def answer_for(team: Team, path: str) -> None:
+    """The person answers for whatever in the file no task does."""
+    file = team.files[path]
+    edits = [replace(edit, approved_by=Actor.PERSON) if _abandoned(team, edit) else edit for edit in file.edits]
+    if file.accounted != file.now:
+        edits.append(Edit(file.accounted, file.now, Actor.PERSON, "", approved_by=Actor.PERSON))
+    team.files.put(replace(file, edits=tuple(edits)))
+    team.strays.remove(path)
 
 
 def edits_of(team: Team, task: Task) -> dict[str, list[Edit]]:

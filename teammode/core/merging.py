@@ -12,6 +12,10 @@ PLACES = (*SEATS, COMBINED)
 _PORTS = 100
 
 
+def parked_branch(branch: str, commit: str) -> str:
+    return f"{branch}-unmerged-{commit[:7]}"
+
+
 def branch_of(trees: Worktrees, place: str) -> str:
     return f"teammode/{trees.name}-{place}"
 
@@ -31,13 +35,17 @@ def _finished_content(team: Team, file: File) -> str:
     return finished[-1].after if finished else file.base
 
 
+def _committed(file: File) -> str:
+    return file.base if file.committed is None else file.committed
+
+
 def to_commit(team: Team, place: str) -> dict[str, str]:
     """Each file in a worktree whose approved content is not committed yet. A protected file never is."""
     return {
         file.id: blob
         for file in team.files
         if file.id.startswith(f"{place}/")
-        and (blob := _finished_content(team, file)) != (file.base if file.committed is None else file.committed)
+        and (blob := _finished_content(team, file)) != _committed(file)
         and not paths.is_protected(team.locate(file.id)[1], team.project.settings.protected)
     }
 
@@ -47,9 +55,8 @@ def message(team: Team, files: Collection[str]) -> str:
     tasks = [task for task in team.tasks if task.id in ids and not task.commit]
     if not tasks:
         return "Keep the changes that the person accepted\n"
-    return (
-        "; ".join(words.brief(task.title, 72) for task in tasks) + "\n\n" + "\n\n".join(t.summary for t in tasks) + "\n"
-    )
+    subject = "; ".join(words.brief(task.title, 72) for task in tasks)
+    return "\n\n".join([subject, *(task.summary for task in tasks)]) + "\n"
 
 
 def note_commit(team: Team, place: str, commit: str, blobs: Mapping[str, str]) -> None:
@@ -65,13 +72,20 @@ def note_tip(team: Team, place: str, commit: str) -> None:
     team.sites.put(replace(trees, tips=trees.tips | {place: commit}))
 
 
+def moves_pending(trees: Worktrees) -> bool:
+    """Whether files that the app merged into a worktree are yet to be written, or to be taken in as its own."""
+    return bool(trees.moving) or any(not file.endswith("/") for file in trees.incoming)
+
+
+def needs_mending(team: Team) -> bool:
+    """Outside the step itself, this means that one was cut short."""
+    trees = team.worktrees
+    return trees is not None and not team.ended and (moves_pending(trees) or bool(trees.carrying or trees.delivering))
+
+
 def in_use(team: Team, files: Collection[str]) -> list[str]:
     """Those of these files that hold work which is not committed, and so must not be written to."""
-    return [
-        id
-        for id in files
-        if (file := team.files.get(id)) and file.now != (file.base if file.committed is None else file.committed)
-    ]
+    return [id for id in files if (file := team.files.get(id)) and file.now != _committed(file)]
 
 
 def open_conflict(team: Team, seat: Actor, scope: Sequence[str]) -> None:

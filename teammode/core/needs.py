@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from teammode.core import evidence, files, launch_view, limits, runs, seats, split, steps, wipes, words
+from teammode.core import evidence, files, limits, runs, seats, split, steps, wipes, words
 from teammode.core.briefs import duties, gates, milestones
 from teammode.core.evidence import Proof
+from teammode.core.launches import caps
+from teammode.core.launches import view as launch_view
 from teammode.core.records import SEATS, UNFINISHED, Actor, Cause, Outcome, Permission, Policy, TaskState
 from teammode.core.seats import Status
 from teammode.core.team import Stage, Team
@@ -25,6 +27,7 @@ class Kind(StrEnum):
     RESUME = auto()
     WIPED = auto()
     PARKED = auto()
+    CAP = auto()
     PERMISSION = auto()
     GATES = auto()
     ROADMAP = auto()
@@ -68,6 +71,8 @@ def needs(team: Team) -> Iterator[Need]:
     for ask in launch_view.asks(team):
         kind, subjects = (Kind.PERMISSION, (ask.seat, ask.denial)) if ask.denial else (Kind.PARKED, (ask.seat,))
         yield Need(kind, ask.title, ask.detail, subjects)
+    if cap := launch_view.cap_in_the_way(team):
+        yield Need(Kind.CAP, f"This request has reached its {cap}", caps.RAISE)
     if absent := tuple(seat for seat in SEATS if not _on_hand(team, seat) and _is_wanted(team, seat)):
         paste = "Paste each kickoff into its own chat" if absent[1:] else f"Paste {absent[0]}'s kickoff into its chat"
         twice = seats.joined_twice(team)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from teammode.core import chats, evidence, launch_view, needs, runs, seats, staffing, words
+from teammode.core import chats, evidence, needs, runs, seats, staffing, words
 from teammode.core.evidence import Proof
+from teammode.core.launches import view as launch_view
 from teammode.core.needs import Need
 from teammode.core.records import (
     SEATS,
@@ -132,4 +133,5 @@ def _criterion(team: Team, criterion: Criterion) -> CriterionProgress:
     else:
         account = "Not run yet" if criterion.check else "No evidence yet"
     since = ", but files have changed since" if proof is Proof.STALE else ""
+    since = ", before any change" if evidence.is_from_before_the_work(team, criterion) else since
     return CriterionProgress(criterion, proof, account + since, offer, run)

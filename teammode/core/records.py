@@ -7,7 +7,7 @@ one needs a migration.
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from teammode.core.launch_settings import LaunchSettings
+from teammode.core.launches.settings import LaunchSettings
 from teammode.core.paths import DEFAULT_PROTECTED
 from teammode.core.reporting.settings import RecordSettings
 
@@ -117,6 +117,7 @@ class Presence:
     heard: int = 0  # The revision up to which it was given what was addressed to it.
     mail: int = 0  # The revision of the last thing addressed to it.
     read: tuple[tuple[str, str], ...] = ()  # For each task whose diff it read, the content that it saw.
+    offered: int = 0  # What `heard` becomes once a cursor shows that a late reply arrived.
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,6 +240,7 @@ class Claim:
     holder: Actor
     task: str  # Empty for a resource.
     since: float
+    marks: str = ""  # Of its files when it was claimed, if known. While they match, a release needs no snapshot.
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,6 +251,7 @@ class RefusedClaim:
     seat: Actor
     wanted: str
     held: Claim
+    edit: bool = False  # It tried to edit the file without claiming it.
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,9 +50,12 @@ def _queue(team: Team, new: Wish) -> Placed:
     return Placed.QUEUED
 
 
-def unqueue(team: Team, place: int) -> None:
-    """`place` counts from 1."""
+def unqueue(team: Team, which: int | Wish) -> None:
+    """By its place, counted from 1, or by what it says, which holds even if the queue has moved meanwhile."""
     queue = list(team.control.queue)
+    if isinstance(which, Wish) and which not in queue:
+        raise Refusal(Code.STALE, "That request is no longer queued.", "If it has opened, cancel it instead.")
+    place = queue.index(which) + 1 if isinstance(which, Wish) else which
     if not 1 <= place <= len(queue):
         raise Refusal(Code.INVALID, f"The queue has {words.counted(len(queue), 'request')}.", "Pick one of those.")
     team.log(Actor.PERSON, "unqueue", "The person dropped a queued request.", words=queue.pop(place - 1).goal)

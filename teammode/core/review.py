@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from teammode.core import claims, files, limits, tasks, words
-from teammode.core.records import SEATS, Actor, Edit, Policy, Review, Task, TaskState, Verdict
+from teammode.core.records import SEATS, Actor, Edit, Policy, Presence, Review, Task, TaskState, Verdict
 from teammode.core.refusal import Code, Refusal
 from teammode.core.team import Team
 
@@ -34,7 +34,8 @@ def submit(team: Team, seat: Actor, id: str, summary: str) -> Task:
     task = team.tasks.put(
         replace(task, state=TaskState.REVIEW, summary=summary, round=task.round + 1, content=content, awaiting=awaiting)
     )
-    team.log(seat, "submit", f"{seat} submitted {task.id} for review.", words=summary, subject=task.id)
+    told = seat.teammate if seat.teammate in awaiting else ""  # A hook passes this on to one who is busy editing.
+    team.log(seat, "submit", f"{seat} submitted {task.id} for review.", words=summary, subject=task.id, to=told)
     return task
 
 
@@ -44,19 +45,23 @@ def _reviewers(team: Team, task: Task) -> tuple[Actor, ...]:
     return tuple(seat for seat in SEATS if seat.teammate in authors)
 
 
-def last_read(team: Team, seat: Actor, task: Task) -> str:
-    """The content that the engineer saw in the task's diff since its last verdict, if it looked."""
-    return dict(team.presence[seat].read).get(f"{team.number}:{task.id}", "")
+def last_read(team: Team, reader: Actor, task: Task) -> str:
+    """The content that an engineer or the person saw in the task's diff since their last verdict, if they looked."""
+    return dict(_presence(team, reader).read).get(f"{team.number}:{task.id}", "")
 
 
-def note_read(team: Team, seat: Actor, task: Task, content: str) -> None:
-    place = f"{team.number}:{task.id}"
-    others = [entry for entry in team.presence[seat].read if entry[0] != place][-20:]
-    team.presence.put(replace(team.presence[seat], read=(*others, (place, content))))
+def note_read(team: Team, reader: Actor, task: Task, content: str) -> None:
+    place, presence = f"{team.number}:{task.id}", _presence(team, reader)
+    others = [entry for entry in presence.read if entry[0] != place][-20:]
+    team.presence.put(replace(presence, read=(*others, (place, content))))
+
+
+def _presence(team: Team, reader: Actor) -> Presence:
+    return team.presence.get(reader) or Presence(reader)
 
 
 def give(team: Team, by: Actor, id: str, verdict: Verdict, findings: Sequence[str] = (), saw: str = "") -> Task:
-    """`saw` is the content that the person was shown. For an engineer the app knows it."""
+    """`saw` is the content that the window shows. Otherwise it is what the reviewer last read."""
     team.require_request()
     task = team.task(id)
     limits.at_most(len(findings), limits.FINDINGS, "findings")
@@ -67,9 +72,8 @@ def give(team: Team, by: Actor, id: str, verdict: Verdict, findings: Sequence[st
     _require_reviewer(task, by)
     if verdict is Verdict.CHANGES and not found:
         raise Refusal(Code.INVALID, "Returning a task needs findings.", "Review again, and list what has to change.")
-    if by in SEATS:
-        saw = last_read(team, by, task)
-        note_read(team, by, task, "")
+    saw = saw or last_read(team, by, task)
+    note_read(team, by, task, "")
     if verdict is Verdict.APPROVE:
         _require_fresh(team, task, saw)
     task = replace(task, reviews=(*task.reviews, Review(task.round, by, verdict, found, team.now, bool(saw))))
@@ -96,7 +100,7 @@ def _require_fresh(team: Team, task: Task, saw: str) -> None:
             Code.STALE, f"{words.listed(changed)} changed after {task.id} was submitted, so {task.owner} must resubmit."
         )
     if saw and saw != files.content_of(team, task):
-        raise Refusal(Code.STALE, f"{task.id} has changed since you read its diff.")
+        raise Refusal(Code.STALE, f"{task.id} has changed since you read its diff. Read it again.")
 
 
 def _approve(team: Team, task: Task, by: Actor) -> Task:

@@ -91,7 +91,7 @@ def begin_wait(team: Team, seat: Actor, seconds: float, claims: tuple[str, ...] 
     team.presence.put(replace(team.presence[seat], waiting_until=team.now + seconds, waiting_for=claims))
 
 
-def end_wait(team: Team, seat: Actor, *, empty: bool) -> None:
+def end_wait(team: Team, seat: Actor, *, empty: bool, took: float = 0) -> None:
     before = team.presence[seat]
     team.presence.put(
         replace(
@@ -100,7 +100,7 @@ def end_wait(team: Team, seat: Actor, *, empty: bool) -> None:
             waiting_until=0,
             waiting_for=(),
             empty_waits=before.empty_waits + 1 if empty else 0,
-            empty_since=before.empty_since if before.empty_waits else team.now,
+            empty_since=before.empty_since if before.empty_waits else team.now - took,
         )
     )
 

@@ -10,20 +10,23 @@ from teammode.core.table import ClaimTable
 from teammode.core.team import Stage, Team, number_of
 
 
-def plan(team: Team, seat: Actor, text: str, contract: str = "") -> None:
+def plan(team: Team, seat: Actor, text: str, contract: str = "") -> bool:
+    """True if the contract was added to the teammate's, and did not replace it."""
     team.require_stage("post a plan", Stage.PLANNING, Stage.IMPLEMENTING, Stage.REVIEWING, Stage.VERIFYING)
     posted, contract = Plan(seat, words.required(text, "plan")), words.optional(contract, "contract")
     presence, standing = team.presence[seat], team.request.contract
-    if contract and standing and standing not in contract and seat not in team.plans and presence.mail > presence.heard:
-        contract = f"{standing}\n\n{contract}"  # Both planned at once, and this one has not seen the other's.
+    own, unseen = contract, seat not in team.plans and presence.mail > presence.heard
+    if added := bool(contract and standing and standing not in contract and unseen):  # Both planned at once.
+        contract = f"{standing}\n\n{seat} wrote the rest at the same time. Where they differ, the above holds.\n{own}"
     if posted != team.plans.get(seat):
         team.plans.put(posted)
         team.log(seat, "plan", f"{seat} posted a plan.", words=posted.text, to=seat.teammate)
     if contract and contract != team.request.contract:
-        did = "changed" if team.request.contract else "set"
+        did = "added to" if added else "changed" if standing else "set"
         team.requests.put(replace(team.request, contract=contract))
         tasks_changed(team, check=False)
-        team.log(seat, "contract", f"{seat} {did} the contract.", words=contract, to=seat.teammate)
+        team.log(seat, "contract", f"{seat} {did} the contract.", words=own, to=seat.teammate)
+    return added
 
 
 def first_task(team: Team, seat: Actor) -> Task | None:
@@ -35,7 +38,8 @@ def fault(team: Team) -> tuple[Task, Refusal] | None:
     firsts = sorted(filter(None, (first_task(team, seat) for seat in team.workers)), key=number_of)
     for task in firsts:
         if any(team.tasks[id].state is not TaskState.CANCELLED for id in task.after):
-            return task, Refusal(Code.INVALID, "Both first tasks start at once, so neither can wait on another task.")
+            instead = "Call add_task with no `after`, and write to the contract where the other part is not there yet."
+            return task, Refusal(Code.INVALID, "Both first tasks start at once, so neither can wait.", instead)
         if "**" in task.scope and team.workers[1:]:
             return task, Refusal(
                 Code.CONFLICT, f"A first task on the whole project leaves {task.owner.teammate} nothing."
@@ -76,7 +80,7 @@ def confirm(team: Team, by: Actor) -> None:
         raise found[1]
     if by not in team.request.confirmed:
         team.requests.put(replace(team.request, confirmed=(*team.request.confirmed, by)))
-        team.log(by, "confirm", f"{by.label} confirmed the split.")
+        team.log(by, "confirm", f"{by.label} confirmed the split{'' if unconfirmed(team) else ', so work starts'}.")
     start_if_agreed(team)
 
 

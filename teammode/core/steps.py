@@ -114,7 +114,8 @@ def _work(team: Team, seat: Actor) -> Step:
         reason = reason or obstacle
     mine = team.tasks_in(*UNFINISHED, owner=seat)
     if not mine and seat in team.owing_a_task():
-        return Step("add_task", "The request needs an approved task of yours. Call add_task(title, paths).")
+        nothing = "If nothing is left to do, block that task with stop_task(task, reason), and the person decides."
+        return Step("add_task", f"The request needs an approved task of yours. Call add_task(title, paths). {nothing}")
     return _wait((reason or _idle_reason(seat, mine)) + _strays(team, "add_task for it") + helping.offer(team, seat))
 
 
@@ -160,7 +161,8 @@ def _verify(team: Team, seat: Actor) -> Step:
     if team.strays:
         return _wait("The request cannot complete until its strays are settled." + _strays(team, "add_task for it"))
     if seat is not team.request.verifier:
-        return _wait(f"All tasks are done. Wait while {seat.teammate} verifies the combined result.")
+        left = "completes the request" if all(each.settled for each in proofs.values()) else "verifies the result"
+        return _wait(f"All tasks are done. Wait while {seat.teammate} {left}.")
     pending = [_prove(team, criterion, proof) for criterion, proof in proofs.items() if not proof.settled]
     if team.worktrees and team.worktrees.deferred:
         return _wait("The result cannot be merged into the person's branch yet, and they were told. Wait.")
@@ -178,7 +180,7 @@ def _prove(team: Team, criterion: Criterion, proof: Proof) -> Step:
     if proof is Proof.RUNNING:
         return _wait(f"The check for {id} is running; its result comes as news.")
     if proof is Proof.OFFERED:
-        return _wait(f"Wait for your teammate to confirm the evidence for {id}.")
+        return _wait("Wait for your teammate to confirm your evidence.")
     if proof is Proof.FAILED:
         retry = f"If the files are not the cause, call verify(criterion='{id}') again."
         if team.project.settings.policy is Policy.READ_ONLY:
@@ -186,11 +188,14 @@ def _prove(team: Team, criterion: Criterion, proof: Proof) -> Step:
         return Step("add_task", f"The check for {id} failed. Call add_task(title, paths) to fix it. {retry}", id)
     if proof is Proof.UNAPPROVED and (criterion.check or runs.permission(team, command) is Permission.ASKED):
         return _wait(f"Wait for the person to decide on the command for {id}.")
+    if not command and any(asked.id not in {c.check for c in team.criteria} for asked in runs.asked(team)):
+        return _wait(f"Wait for the person to decide on the command, or verify {id} with a note of what you observed.")
     if command and proof is not Proof.UNAPPROVED:
         return Step("verify", f"Call verify(criterion='{id}'), and the app runs its check.", id)
+    approved = words.listed([f"`{check}`" for check in team.project.settings.checks], 3) or "none yet"
     return Step(
         "verify",
-        f"Check {id} yourself, then call verify(criterion='{id}') with an approved command for the app to run, "
-        "or with a note of what you observed.",
+        f"Check {id} yourself, then call verify(criterion='{id}') with a note of what you observed, or a command for "
+        f"the app to run. Approved: {approved}. The person is asked about any other.",
         id,
     )

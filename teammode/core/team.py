@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from typing import Any
 
 from teammode.core.briefs.records import Gating, Milestone, Roadmap, Round, Sentinel
-from teammode.core.launch_records import Launched, Tally
+from teammode.core.launches.records import Launched, Tally
 from teammode.core.records import (
     SEATS,
     UNFINISHED,
@@ -224,12 +224,16 @@ class Team:
         return next((task for task in self.tasks.having(TaskState.ACTIVE) if task.owner is seat), None)
 
     def owing_a_task(self) -> list[Actor]:
-        """Engineers with no approved task in this request."""
+        """Engineers with no approved task in this request. One that they wrote part of, and handed over, counts."""
         done = self.tasks.having(TaskState.DONE)
         owing = [seat for seat in self.workers if self.request.staffing.edits and seat not in self.request.excused]
         if self.request.staffing is not Staffing.SPLIT and done:  # It may have been handed over.
             return []
-        return [seat for seat in owing if not any(task.owner is seat for task in done)]
+        return [seat for seat in owing if not any(task.owner is seat for task in done) and not self._wrote_some(seat)]
+
+    def _wrote_some(self, seat: Actor) -> bool:
+        edits = (edit for file in self.files for edit in file.edits if edit.author is seat)
+        return any(self.tasks[edit.task].state is TaskState.DONE for edit in edits)
 
     def log(
         self, actor: Actor, kind: str, text: str, *, words: str = "", subject: str = "", to: str = "", news: bool = True

@@ -24,6 +24,14 @@ class Spend:
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
+    @property
+    def text(self) -> str:
+        """Empty where the client reports nothing."""
+        parts = [f"{self.tokens:,} tokens"] if self.tokens else []
+        if self.dollars:
+            parts.append(f"${self.dollars:,.2f}" if self.dollars >= 0.01 else "under $0.01")
+        return ", ".join(parts)
+
     def __add__(self, other: "Spend") -> "Spend":
         return Spend(
             self.input_tokens + other.input_tokens,

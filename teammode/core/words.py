@@ -13,7 +13,15 @@ _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\
 
 def printable(text: str) -> str:
     """Drop what could steer a terminal or break an encoder, and any seat's key."""
-    return KEY.sub("[key]", _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
+    return without_keys(_UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
+
+
+def without_keys(text: str) -> str:
+    return KEY.sub("[key]", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
 
 
 def optional(text: str, name: str) -> str:

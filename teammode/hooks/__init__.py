@@ -4,8 +4,6 @@ A hook runs before every edit, so the usual path imports only light modules and 
 The services are loaded only when there is something to write.
 """
 
-import atexit
-import gc
 import sys
 
 USAGE = """Usage: teammode hook claude|codex|gemini [--wait]
@@ -19,7 +17,6 @@ def main(argv: list[str]) -> int:
         asked = "--help" in argv
         print(USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 1
-    atexit.register(gc.freeze)  # Collecting garbage at exit would take an eighth of the hook's whole time.
     try:
         from teammode.hooks.events import answer
 

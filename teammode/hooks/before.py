@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
+from teammode import locations
 from teammode.core import guard
 from teammode.core.intents import Intent
+from teammode.core.refusal import Refusal
 from teammode.hooks.glance import Glance
-from teammode.workspace import spelling
 
 
 def require_allowed(intent: Intent, teams: list[Glance]) -> None:
@@ -32,18 +33,25 @@ def _require_of(team: Glance, intent: Intent) -> None:
     edits = list(map(_real, intent.edits))
     # With worktrees, an engineer keeps to its own, and the main checkout is the person's.
     workdirs = {team.workdir(seat) for seat in team.seat or "AB"}
-    files = [file for edit in edits for at in workdirs if (file := spelling.inside(at, edit)) is not None]
+    files = [file for edit in edits for at in workdirs if (file := locations.inside(at, edit)) is not None]
     shared = list(workdirs)
     if team.worktrees and team.seat:
         shared = [team.root, *(team.workdir(place) for place in ("A", "B", "combined") if place != team.seat)]
-        if astray := [edit for edit in edits if any(spelling.inside(at, edit) for at in shared)]:
+        if astray := [edit for edit in edits if any(locations.inside(at, edit) for at in shared)]:
             raise guard.astray(astray[0], team.workdir(team.seat))
     sweeps = [command for command, folder in intent.sweeps if any(_reaches(folder, at) for at in shared)]
     sweeps += ["git" for edit in edits if edit in shared]  # Only git takes the project's own folder for a file.
     if sweeps and (team.seat or team.has_claims()):
         raise guard.sweeping(sweeps[0])
-    if files:
-        guard.require_edits(team.standing(), filter(None, files))
+    try:
+        if files:
+            guard.require_edits(team.standing(), filter(None, files))
+    except Refusal:
+        if team.seat:
+            from teammode.workspace import denied_edits
+
+            denied_edits.leave(locations.data_folder(), team.team, team.seat, files)
+        raise
 
 
 def _real(path: str) -> str:
@@ -60,4 +68,4 @@ def _reaches(folder: str, root: str) -> bool:
         folder, below = os.path.dirname(folder), folder
         if folder == below:
             return False
-    return spelling.inside(folder, root) is not None
+    return locations.inside(folder, root) is not None

@@ -9,13 +9,11 @@ import sqlite3
 from teammode import locations
 from teammode.core import paths
 from teammode.core.guard import Hold, Standing
+from teammode.store import sql
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-_LIVE = "SELECT team.id, request, root, settings FROM team JOIN project ON project.id = team.project WHERE live"
-_RECORDS = "SELECT id, data FROM record WHERE team = ? AND request = ? AND kind = ? AND data IS NOT NULL"
 
 
 class Glance:
@@ -23,6 +21,7 @@ class Glance:
 
     def __init__(self, db: sqlite3.Connection, chat: str, team: int, request: int, root: str, settings: str) -> None:
         self._db, self._request, self._settings = db, request, settings
+        self._patterns: list[tuple[bytes, str]] | None = None
         self.team, self.root = team, root
         self.chat = self._record(0, "chat", chat)
         tied = self.chat and self.chat["key"] in self._record(0, "seat", self.chat["seat"])["keys"]
@@ -49,14 +48,16 @@ class Glance:
         )
 
     def has_claims(self) -> bool:
-        return self._db.execute(_RECORDS, (self.team, self._request, "claim")).fetchone() is not None
+        return self._rows(sql.RECORDS, self._request, "claim").fetchone() is not None
 
     def hold_on(self, file: str) -> Hold | None:
         # Only the file itself, a folder above it or a pattern can cover it, so few of the claims are decoded.
+        if self._patterns is None:
+            self._patterns = self._rows(sql.PATTERN_RECORDS, self._request, "claim").fetchall()
         stems = paths.stems_above(paths.fold(file))
-        plain = [_key(claim) for claim in (paths.fold(file), *stems)]
-        near = f"{_RECORDS} AND (id IN ({','.join('?' * len(plain))}) OR instr(id, x'2a') OR instr(id, x'3f'))"
-        for key, data in self._db.execute(near, (self.team, self._request, "claim", *plain)):
+        plain = (paths.fold(file), *stems)
+        near = [row for id in plain for row in self._rows(sql.RECORD_BY_ID, self._request, "claim", id)]
+        for key, data in near + self._patterns:
             claim = key.decode(errors="surrogatepass")
             if paths.stem(claim) in stems and paths.covers(claim, file):
                 held = json.loads(data)
@@ -65,8 +66,12 @@ class Glance:
         return None
 
     def _record(self, request: int, kind: str, id: str) -> Any:
-        row = self._db.execute(f"{_RECORDS} AND id = ?", (self.team, request, kind, _key(id))).fetchone()
+        row = self._rows(sql.RECORD_BY_ID, request, kind, id).fetchone()
         return row and json.loads(row[1])
+
+    def _rows(self, statement: str, request: int, kind: str, id: str = "") -> sqlite3.Cursor:
+        key = id.encode(errors="surrogatepass")
+        return self._db.execute(statement, {"team": self.team, "request": request, "kind": kind, "id": key})
 
 
 class Glances:
@@ -81,12 +86,8 @@ class Glances:
             return []
         self._db = db = sqlite3.connect(self._file, timeout=2, isolation_level=None)
         db.execute("BEGIN")
-        return [Glance(db, self._chat, *row) for row in db.execute(_LIVE).fetchall()]
+        return [Glance(db, self._chat, *row) for row in db.execute(sql.LIVE_TEAMS).fetchall()]
 
     def __exit__(self, *_: object) -> None:
         if self._db:
             self._db.close()
-
-
-def _key(id: str) -> bytes:
-    return id.encode(errors="surrogatepass")

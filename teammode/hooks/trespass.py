@@ -8,17 +8,18 @@ from __future__ import annotations
 
 import os
 
+from teammode import locations
 from teammode.core.intents import Intent
 from teammode.hooks.glance import Glance
-from teammode.workspace import spelling
 
 _WORDS = 200
 
 
 def mark(home: str, team: Glance, *, busy: bool) -> None:
     os.makedirs(os.path.dirname(file := _mark_of(home, team, team.seat)), mode=0o700, exist_ok=True)
-    with open(file, "wb") as stream:
-        stream.write(b"." * busy)
+    with open(file, "ab") as stream:  # Emptying a file and writing it again makes ext4 go to the disk.
+        stream.truncate(busy)
+    os.utime(file)
 
 
 def trespassed(home: str, team: Glance, intent: Intent) -> list[str]:
@@ -32,7 +33,7 @@ def trespassed(home: str, team: Glance, intent: Intent) -> list[str]:
     for word in dict.fromkeys(intent.command.translate(str.maketrans("'\"<>|;&()", " " * 9)).split()[-_WORDS:]):
         path = os.path.join(intent.folder, word)
         if (stat := _stat(path)) and stat.st_mtime >= own.st_mtime and os.path.isfile(path):
-            file = spelling.inside(team.root, os.path.realpath(path))
+            file = locations.inside(team.root, os.path.realpath(path))
             if file and (hold := team.hold_on(file)) and hold.holder != team.seat:
                 found.append(file)
     return found

@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from teammode.clients.headless import Denied, Event, Failed, Failure, Finished, Session, Text, ToolUse, Usage
+from teammode.clients.headless import Denied, Event, Failed, Finished, Session, Text, ToolUse, Usage
 from teammode.core import words
 from teammode.core.turns import Conversation, Ending, Spend
 from teammode.runner.client import Client
@@ -14,13 +14,6 @@ ANSWER_CHARACTERS = 1_000_000
 _LINE_CHARACTERS = 8_000_000  # A longer line is read in pieces, which a client's JSON reader skips.
 _ERROR_BYTES = 2_000
 _DENIALS = 20
-
-_ENDINGS = {
-    Failure.USAGE_LIMIT: Ending.USAGE_LIMIT,
-    Failure.LOGGED_OUT: Ending.LOGGED_OUT,
-    Failure.SESSION_LOST: Ending.SESSION_LOST,
-    Failure.OTHER: Ending.CRASHED,
-}
 
 
 @dataclass(frozen=True)
@@ -65,7 +58,7 @@ class Output:
         if last := self._line + self._decode(b"", True):
             self._take(last)
         end = self._end or self._client.headless.ended(status, self._errors.decode(errors="replace"))
-        return self.result(_ENDINGS[end.kind], end.message) if isinstance(end, Failed) else self.result(Ending.FINISHED)
+        return self.result(end.kind, end.message) if isinstance(end, Failed) else self.result(Ending.FINISHED)
 
     def result(self, ending: Ending, problem: str = "") -> Result:
         if self._client.api_key:

@@ -80,12 +80,14 @@ class Runner:
             tidy = bool(drained) and result.ending is Ending.FINISHED
             return result
         finally:
-            if not tidy:  # Looking through every process is too slow to do after each of thousands of agents.
-                end_tree(pid)
-                warden.end_marked(self._mark, began, number)
-                await asyncio.wait([process.drained], timeout=_DRAIN_SECONDS)
-            self._tell(f"-{pid}")
-            transport.close()
+            try:
+                if not tidy:  # Looking through every process is too slow to do after each of thousands of agents.
+                    end_tree(pid)
+                    warden.end_marked(self._mark, began, number)
+                    await asyncio.wait([process.drained], timeout=_DRAIN_SECONDS)
+            finally:  # It can be cancelled again meanwhile, as by Pause and then End Team.
+                self._tell(f"-{pid}")
+                transport.close()
 
     @contextmanager
     def watching(self, pid: int) -> Iterator[None]:

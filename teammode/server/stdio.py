@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import anyio
 from mcp.server.stdio import stdio_server
 
+from teammode.server import pipes
 from teammode.server.tools import build_server
 from teammode.services.app import App
 from teammode.services.engineer.definition import Tool
@@ -16,7 +17,7 @@ def serve(app: App, tools: Mapping[str, Tool] = TOOLS) -> None:
     server = build_server(app, tools)
 
     async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(*await pipes.take_over()) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     with keep_watching(app):

@@ -15,6 +15,7 @@ from teammode.store.database import Database
 from teammode.store.events import Events
 from teammode.store.projects import Projects
 from teammode.store.teams import Teams
+from teammode.workspace import marks
 
 if TYPE_CHECKING:
     from teammode.workspace.snapshots import Snapshots
@@ -57,3 +58,4 @@ class App:
                 raise Refusal(Code.ENDED, "This team has ended.", "Create a new one.")
             clock.tick(team)
             yield team
+            marks.take(team)

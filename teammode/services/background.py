@@ -37,5 +37,5 @@ def is_running(pid: int, command: str) -> bool:
         if arguments := process.cmdline():
             return command in arguments
         return process.status() != psutil.STATUS_ZOMBIE and process.create_time() > time.time() - _LOADING_SECONDS
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return False

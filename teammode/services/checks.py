@@ -1,22 +1,15 @@
-"""Checks run in a process of their own, so that a result outlives the call, and the client, that asked for it."""
+"""Starting checks. They run in a process of their own, so that a result outlives the call that asked for it."""
 
-import os
-import secrets
-import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from teammode import locations
-from teammode.core import evidence, runs, words
+from teammode.core import evidence, runs
 from teammode.core.records import Actor, Permission, Run
 from teammode.core.refusal import Code, Refusal
-from teammode.core.team import COMBINED, Team
-from teammode.runner import MARK
+from teammode.core.team import Team
 from teammode.services import background
 from teammode.services.app import App
-from teammode.services.looking import look, looking
+from teammode.services.looking import looking
 
 COMMAND = "run-checks"
 _START_SECONDS = 30
@@ -59,13 +52,13 @@ def start(app: App, team_id: int, ids: Sequence[str]) -> None:
         return
     with app.teams.read(team_id) as team:
         number = team.number
-    _note_process(app, team_id, number, ids, background.start(app, COMMAND, str(team_id), str(number), *ids))
+    note_process(app, team_id, number, ids, background.start(app, COMMAND, str(team_id), str(number), *ids))
 
 
-def _note_process(app: App, team_id: int, number: int, ids: Sequence[str], pid: int) -> None:
+def note_process(app: App, team_id: int, number: int, ids: Sequence[str], pid: int) -> None:
     with app.teams.change(team_id) as team:
         for id in ids:
-            if (run := _wanted(team, number, id)) and not run.pid:
+            if (run := wanted(team, number, id)) and not run.pid:
                 team.runs.put(replace(run, pid=pid))
 
 
@@ -76,66 +69,6 @@ def reap(team: Team) -> None:
             runs.finish(team, replace(run, problem="was interrupted, so it has to run again"))
 
 
-def carry_out(app: App, team_id: int, number: int, ids: Sequence[str]) -> None:
-    """The body of the checking process. One project's checks never run at once: they share ports and caches."""
-    from filelock import FileLock
-
-    _note_process(app, team_id, number, ids, os.getpid())  # Whoever started it may have been killed before it could.
-    with FileLock(app.folder(app.project_of(team_id)) / "checks.lock"), _warded() as mark:
-        for id in ids:
-            _run(app, team_id, number, id, mark)
-
-
-@contextmanager
-def _warded() -> Iterator[dict[str, str]]:
-    """If this process is killed, a warden ends whatever has these variables. No timeout would, and ports stay taken."""
-    mark = f"{MARK}{secrets.token_hex(8).upper()}"
-    with subprocess.Popen(
-        locations.own_command("warden", mark), stdin=subprocess.PIPE, start_new_session=True
-    ) as warden:
-        yield {mark: "check"}
-        warden.kill()  # A build tool's daemon may outlive a check that ended by itself.
-
-
-def _run(app: App, team_id: int, number: int, id: str, mark: dict[str, str]) -> None:
-    from teammode.services.worktrees import environment
-    from teammode.workspace import imports
-    from teammode.workspace.commands import run_command
-
-    def wanted() -> Run | None:
-        with app.teams.read(team_id) as team:
-            return _wanted(team, number, id)
-
-    if not (run := wanted()):
-        return
-    with app.teams.read(team_id) as team:
-        project, trees, workdir = team.project, team.worktrees, team.workdir(COMBINED)
-    try:
-        tree = look(app, team_id)
-        with imports.kept_to(workdir, project.root) as (variables, report):
-            variables = mark | (variables | environment(trees, COMBINED) if trees else {})
-            outcome = run_command(
-                run.command, Path(workdir), project.settings.check_seconds, lambda: not wanted(), variables
-            )
-            foreign = report.read_text("utf-8").splitlines()
-        run = replace(run, tree=tree, status=outcome.status, seconds=outcome.seconds, output=outcome.output)
-        if outcome.ended:
-            run = replace(run, problem=f"was stopped after {outcome.seconds:.0f} s, at the project's timeout")
-        elif foreign:
-            remedy = "Install the project in each worktree, with a set-up command"
-            run = replace(
-                run, problem=f"proves nothing: it ran {words.listed(foreign, 2)} in the main checkout. {remedy}"
-            )
-        elif moved := app.snapshots(project).changes(tree, look(app, team_id)):
-            said = "passed" if run.passed else f"failed with exit status {run.status}"
-            run = replace(run, tree="", problem=f"{said}, but proves nothing: {words.listed(moved)} changed meanwhile")
-    except Refusal as refusal:
-        run = replace(run, problem=f"could not run. {refusal.message.rstrip('.')}")
-    with app.teams.change(team_id) as team:
-        if _wanted(team, number, id):
-            runs.finish(team, run)
-
-
-def _wanted(team: Team, number: int, id: str) -> Run | None:
+def wanted(team: Team, number: int, id: str) -> Run | None:
     run = team.runs.get(id) if team.number == number and team.busy else None
     return run if run and run.finished_at is None else None

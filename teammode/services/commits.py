@@ -3,15 +3,15 @@
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from teammode import locations
-from teammode.core import commits, files, words
-from teammode.core.records import Actor, Project, Task
+from teammode.core import commits, files
+from teammode.core.records import Project
 from teammode.core.refusal import Code, Refusal
 from teammode.services.app import App
 from teammode.workspace import commit_hook
+from teammode.workspace.files import disk_refusals
 from teammode.workspace.repository import Repository, find_repository
 
 _PATIENCE_SECONDS = 10
@@ -19,34 +19,32 @@ _PATIENCE_SECONDS = 10
 
 def commit_finished(app: App, team_id: int) -> None:
     """Call after a task may have become done, outside `looking`. With slow hooks it goes on, and ends as news."""
-    with app.teams.read(team_id) as team:
-        if not commits.due(team):
-            return
-    thread = threading.Thread(target=_commit_due, args=(app, team_id), name="commit", daemon=False)
+    thread = threading.Thread(target=commit_due, args=(app, team_id), name="commit", daemon=False)
     thread.start()
     thread.join(_PATIENCE_SECONDS)
 
 
-def _commit_due(app: App, team_id: int) -> None:
+def commit_due(app: App, team_id: int) -> None:
+    """Returns once no task is due, whichever process makes the commits."""
+    with app.teams.read(team_id) as team:
+        if not commits.due(team):
+            return
+    from teammode.workspace import committing
     from teammode.workspace.commits import commit_edits
 
     snapshots = app.snapshots(app.project_of(team_id))
-    with suppress(Refusal), snapshots.lock:  # If the store fails, the task stays due for the next call.
+    # If the store fails, the task stays due for the next call.
+    with suppress(Refusal), disk_refusals(), committing.lock(snapshots):
         with app.teams.read(team_id) as team:
-            due = [(task, files.diff_of(team, task)) for task in commits.due(team)]
+            number, due = team.number, [(task, files.diff_of(team, task)) for task in commits.due(team)]
         for task, edits in due:
             try:
                 commit = commit_edits(snapshots, edits, commits.message(task), {commits.TASK_VARIABLE: task.id})
-                _record(app, team_id, task, commit, "" if commit else "The last commit already has all of it.")
+                why_not = "" if commit else "The last commit already has all of it."
             except Refusal as refusal:
-                _record(app, team_id, task, "", str(refusal))
-
-
-def _record(app: App, team_id: int, task: Task, commit: str, why_not: str) -> None:
-    with app.teams.change(team_id) as team:
-        team.tasks.put(replace(team.tasks[task.id], commit=commit or commits.NO_COMMIT))
-        text = f"{task.id} was committed as {commit[:10]}." if commit else f"{task.id} was not committed."
-        team.log(Actor.APP, "commit", text, words=words.printable(why_not), subject=task.id)
+                commit, why_not = "", str(refusal)
+            with app.teams.change(team_id) as team:
+                commits.note(team, number, task.id, commit, why_not)
 
 
 def is_guarded(project: Project) -> bool:
@@ -56,17 +54,20 @@ def is_guarded(project: Project) -> bool:
 
 def install_guard(app: App, project: Project) -> Path:
     """Returns the hook's file."""
-    return commit_hook.install(_repository(project), locations.own_command("guard", "check", str(app.home)))
+    return commit_hook.install(_repository(Path(project.root)), locations.own_command("guard", "check", str(app.home)))
 
 
-def remove_guard(project: Project) -> None:
-    commit_hook.remove(_repository(project))
+def remove_guard(folder: Path) -> None:
+    """This needs no store, which may be damaged or deleted."""
+    commit_hook.remove(_repository(folder))
 
 
-def _repository(project: Project) -> Repository:
-    if repository := find_repository(Path(project.root)):
+def _repository(folder: Path) -> Repository:
+    if repository := find_repository(folder):
         return repository
-    raise Refusal(Code.INVALID, f"{project.root} is not in a git repository.", "The guard is for git commits only.")
+    raise Refusal(
+        Code.INVALID, f"{folder.absolute()} is not in a git repository.", "The guard is for git commits only."
+    )
 
 
 def check_commit(app: App, folder: Path, env: Mapping[str, str]) -> None:

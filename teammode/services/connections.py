@@ -18,7 +18,9 @@ from teammode.core.words import printable
 from teammode.services import projects
 from teammode.services.app import App
 from teammode.services.looking import looking
+from teammode.workspace import ignored_work
 from teammode.workspace.exclusions import literal
+from teammode.workspace.exported import Exported
 from teammode.workspace.files import disk_refusals
 from teammode.workspace.repository import find_repository
 from teammode.workspace.rewrites import rewrite_file
@@ -82,7 +84,9 @@ def connect(app: App, client: str, project: Path, *, preview: bool = False) -> l
         planned = [(each, rewrite) for each, rewrite in planned if rewrite.after != rewrite.before]
         receipts = [each.receipt() for each, _ in planned]
         if not preview:
-            with _as_the_person(app, project, [rewrite.path for _, rewrite in planned]):
+            rewrites = [rewrite for _, rewrite in planned]
+            created = {each.path: each.after for each in rewrites if each.path in made and each.after}
+            with _as_the_person(app, project, [each.path for each in rewrites]), _as_set_up(app, project, created):
                 for (each, rewrite), receipt in zip(planned, receipts, strict=True):
                     rewrite_file(each.receipt_path, receipt, 0o600)
                     rewrite_file(rewrite.path, rewrite.after)
@@ -90,10 +94,8 @@ def connect(app: App, client: str, project: Path, *, preview: bool = False) -> l
 
 
 def disconnect(app: App, client: str, project: Path, *, preview: bool = False) -> list[FileChange]:
-    chosen, home = adapter(client), str(app.home)
     with disk_refusals():
-        files = [Connection(each, home) for each in _possible(chosen, home, project)]
-        files += _exclusions(chosen, home, project, [each.file.path for each in files])
+        files = _all_of(adapter(client), str(app.home), project)
         planned = [(each, each.disconnect()) for each in files if each.receipt_path.exists() or each.present]
         changes = [rewrite for _, rewrite in planned if rewrite.after != rewrite.before]
         if not preview:
@@ -106,6 +108,26 @@ def disconnect(app: App, client: str, project: Path, *, preview: bool = False) -
                 with suppress(OSError):  # It holds something else by now.
                     folder.rmdir()
         return [_describe(rewrite) for rewrite in changes]
+
+
+def follow(app: App, old: Path, new: Path) -> list[str]:
+    """The project has moved, and its clients stay connected. Returns what the person has to mend."""
+    home, troubles = str(app.home), []
+    for client in adapters():
+        try:
+            with disk_refusals():
+                for each in _all_of(client, home, new):
+                    for receipt in filter(Path.exists, each.receipts_before_move(old, new)):
+                        receipt.replace(each.receipt_path)
+                places = zip(_possible(client, home, old), _possible(client, home, new), strict=True)
+                # In a file that serves all projects, an entry may be filed under the project's folder.
+                refiled = [Connection(was, home) for was, now in places if was.path == now.path and was != now]
+                if any(each.receipt_path.exists() for each in refiled):
+                    disconnect(app, client.name, old)
+                    connect(app, client.name, new)
+        except Refusal as refusal:
+            troubles.append(f"{refusal} Then run: teammode connect {client.name}")
+    return troubles
 
 
 @contextmanager
@@ -121,6 +143,20 @@ def _as_the_person(app: App, project: Path, written: list[Path]) -> Iterator[Non
     with looking(app, team_id), app.change(team_id) as team:
         if strays := [each for each in team.strays if project / each.id in written and each.id not in earlier]:
             accept(team, strays)
+
+
+@contextmanager
+def _as_set_up(app: App, folder: Path, created: dict[Path, bytes]) -> Iterator[None]:
+    """In a team's worktree, these files are neither strays nor work to merge, for as long as nobody edits them."""
+    teams = (app.project_of(each.team) for each in app.teams.all() if each.live and created)
+    project = next((each for each in teams if each.site and folder.is_relative_to(each.site)), None)
+    if not (project and (worktree := find_repository(folder))):
+        yield
+        return
+    snapshots = app.snapshots(project)
+    with snapshots.lock, ignored_work.setting_up(worktree, idle=False):
+        Exported(snapshots.folder).note(created, 0)
+        yield
 
 
 def _view(client: Adapter, home: str, project: Path) -> ClientView:
@@ -148,6 +184,11 @@ def _in_use(client: Adapter, home: str, project: Path) -> list[Connection]:
         Connection(file.private if file.private and _committed(file.path) else file, home)
         for file in client.settings(project, home)
     ]
+
+
+def _all_of(client: Adapter, home: str, project: Path) -> list[Connection]:
+    files = [Connection(each, home) for each in _possible(client, home, project)]
+    return files + _exclusions(client, home, project, [each.file.path for each in files])
 
 
 def _possible(client: Adapter, home: str, project: Path) -> Iterator[Settings]:

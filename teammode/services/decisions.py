@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from teammode.core import claims, evidence, review, runs, split, tasks, words
 from teammode.core.records import Actor, Criterion, Task, Verdict
 from teammode.core.refusal import Code, Refusal
-from teammode.services import landing
+from teammode.services import diffs, landing
 from teammode.services.app import App
 from teammode.services.looking import looking
 from teammode.workspace import spelling
@@ -29,6 +29,14 @@ def decide_command(app: App, team_id: int, command: str | None, *, approve: bool
 def approve_split(app: App, team_id: int) -> None:
     with app.change(team_id) as team:
         split.confirm(team, PERSON)
+
+
+def read_task(app: App, team_id: int, task: str) -> diffs.Diff:
+    """An approval that follows is of what this gives."""
+    found = diffs.of_task(app, team_id, task)
+    with app.teams.change(team_id) as team:
+        review.note_read(team, PERSON, found.task, found.content)
+    return found
 
 
 def review_task(

@@ -38,6 +38,7 @@ def of_task(app: App, team_id: int, id: str, *, request: int | None = None, fres
         authors = sorted({edit.author for edits in files.edits_of(team, task).values() for edit in edits})
         project, contract, content = team.project, team.request.contract, files.content_of(team, task)
         spans = [(team.locate(file)[1], before, after) for file, before, after in whole + fixes]
-    found = tuple(patches(app.snapshots(project), spans))
+        earlier = [(file.id, file.base) for file in team.files]
+    found = tuple(patches(app.snapshots(project), spans, earlier))
     findings = returned.findings if returned else ()
     return Diff(task, contract, content, tuple(authors), found[: len(whole)], findings, found[len(whole) :])

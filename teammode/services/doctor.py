@@ -95,7 +95,7 @@ def _obstacles(app: App, folder: Path, project: Project | None, client: ClientVi
     try:
         if untrusted and untrusted(folder):
             yield Diagnosis(title, Health.TO_DO, "It does not trust this project's settings yet.", client.then)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, AttributeError) as error:
         yield Diagnosis(title, Health.TO_DO, f"Its own settings cannot be read: {error}.", client.then)
     if client.needs_file_tools and not (project and project.settings.file_tools):
         yield Diagnosis(title, Health.TO_DO, "File tools are off here.", "Run: teammode project set --file-tools")

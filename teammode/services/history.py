@@ -1,5 +1,6 @@
 """A project's requests, each with its timeline."""
 
+import sys
 import time
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,8 +9,6 @@ from teammode.core import timeline
 from teammode.core.records import Event, Outcome, Request
 from teammode.core.timeline import Timeline
 from teammode.services.app import App
-
-_PAGE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +35,12 @@ def of_request(app: App, team_id: int, number: int) -> Entry:
 
 def _entries(app: App, team_id: int, numbers: range) -> list[Entry]:
     events: dict[int, list[Event]] = defaultdict(list)
-    last = None
-    while (last is None or last.request >= numbers.start) and (
-        page := app.events.latest(team_id, _PAGE, before=last, kinds=timeline.KINDS)
-    ):
-        last = page[-1]
-        for event in page:
-            events[event.request].append(event)
+    requests = app.teams.requests(team_id, range(numbers.start, numbers.stop + 1))
+    end = requests.pop().opened_in + 1 if requests[-1].number == numbers.stop else sys.maxsize
+    for event in app.events.latest(team_id, None, revisions=range(requests[0].opened_in, end), kinds=timeline.KINDS):
+        events[event.request].append(event)
     entries = []
-    for request in app.teams.requests(team_id, numbers):
+    for request in requests:
         own = events[request.number][::-1]
         abandoned = request.outcome is Outcome.OPEN and any(event.kind == "end" for event in own)
         picture = timeline.of(own, request.opened_at, request.closed_at or time.time())

@@ -15,9 +15,9 @@ def has_worktrees(app: App, team_id: int) -> bool:
 def advance(app: App, team_id: int) -> None:
     """Commit and merge what is approved, and bring each worktree up to date. Call it inside `looking`."""
     if has_worktrees(app, team_id):
-        from teammode.services.merging import Merger
+        from teammode.services.merging import steps  # Slow to import, and most teams share one checkout.
 
-        Merger(app, team_id).advance()
+        steps.advance(app, team_id)
 
 
 def catch_up(app: App, team_id: int) -> None:
@@ -37,11 +37,13 @@ def after_review(app: App, team_id: int) -> None:
 
 
 def deliver(app: App, team_id: int) -> None:
-    """Inside `looking`, once nothing else keeps the request from completing."""
+    """Inside `looking`, once nothing else keeps the request from completing: get the work onto the person's branch."""
     if has_worktrees(app, team_id):
-        from teammode.services.merging import Merger
+        from teammode.services.merging import delivery
 
-        Merger(app, team_id).deliver()
+        delivery.deliver(app, team_id)
+    else:
+        commits.commit_due(app, team_id)
 
 
 def try_again(app: App, team_id: int) -> None:

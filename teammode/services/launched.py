@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from teammode.clients.headless import Denied, Event, Rights, Session, Text, ToolUse, Turn
-from teammode.core import denials, launches, words
-from teammode.core.launch_records import Denial, Launched
-from teammode.core.launch_settings import Choice
+from teammode.core import words
+from teammode.core.launches import denials, schedule
+from teammode.core.launches.records import Denial, Launched
+from teammode.core.launches.settings import Choice
 from teammode.core.records import Actor, Permission, Policy
 from teammode.core.refusal import Refusal
 from teammode.core.team import Team
@@ -19,6 +20,7 @@ from teammode.runner.running import Job, Runner
 from teammode.services import connections, prompts, teams, worktrees
 from teammode.services.app import App
 from teammode.store import keys
+from teammode.workspace.files import disk_refusals
 
 _LAST_WORDS = 500  # Characters of its answer that the person is shown, should it keep stalling.
 
@@ -57,10 +59,10 @@ class Engineer:
     def start_if_due(self, team: Team) -> None:
         if self.busy:
             return
-        launches.interrupt(team, self.seat)  # If a turn is on record, it was stopped before it had begun.
-        if not launches.due(team, self.seat, work := self._work(team)):
+        schedule.interrupt(team, self.seat)  # If a turn is on record, it was stopped before it had begun.
+        if not schedule.due(team, self.seat, work := self._work(team)):
             return
-        launched = launches.begin(team, self.seat, work, team.workdir(self.seat))
+        launched = schedule.begin(team, self.seat, work, team.workdir(self.seat))
         if self._kickoff and keys.digest(self._kickoff.key) not in team.seats[self.seat].keys:
             self._kickoff = None
         self._session = self._action = ""
@@ -84,7 +86,7 @@ class Engineer:
 
     def report(self, team: Team) -> None:
         """Record what the client did since the last time."""
-        launches.note(team, self.seat, self._session, _one_line(self._action))
+        schedule.note(team, self.seat, self._session, words.brief(words.one_line(self._action[:4000]), 200))
         for denied in self._denied:
             denials.ask(team, self.seat, denied.tool, denied.detail, denied.grant)
         self._action, self._denied = "", []
@@ -93,7 +95,7 @@ class Engineer:
         presence = team.presence[self.seat]
         unheard = range(presence.heard + 1, presence.mail + 1)
         mail = self._app.events.latest(team.id, None, revisions=unheard, kinds=["message"]) if unheard else []
-        return launches.work(team, self.seat, mail)
+        return schedule.work(team, self.seat, mail)
 
     async def _take(self, order: _Order) -> None:
         # A runner for each turn, so that nothing of a sleeping engineer is left running.
@@ -111,12 +113,15 @@ class Engineer:
 
     def _job(self, order: _Order) -> Job:
         choice, folder, conversation = order.launched.choice, Path(order.launched.folder), order.launched.conversation
+        root = self._app.project_of(self._team_id).root
         if choice not in self._clients:
-            root = self._app.project_of(self._team_id).root
             self._clients[choice] = client.find(choice.client, choice.command, root)
         found = self._clients[choice]
         if found.headless.launch(order.turn).needs_connect:
             connections.connect(self._app, found.name, folder)
+        if (settings := found.headless.settings_folder) and Path(root, settings).is_dir():
+            with disk_refusals():
+                (folder / settings).mkdir(exist_ok=True)
         kickoff = self._kickoff = self._kickoff or teams.kickoff(self._app, self._team_id, self.seat)
         prompt = prompts.render("launched", kickoff=kickoff, resumed=conversation.session, decided=order.decided)
         return Job(found, prompt, folder, order.turn, conversation, order.timeout, order.environment)
@@ -138,8 +143,4 @@ class Engineer:
         said = result.problem or words.printable(result.answer).strip()[-_LAST_WORDS:]
         with self._app.teams.change(self._team_id) as team:
             self.report(team)
-            launches.end(team, self.seat, result.ending, said, result.conversation, result.spent, self._work(team))
-
-
-def _one_line(text: str) -> str:
-    return words.brief(" ".join(words.printable(text[:4000]).split()), 200)
+            schedule.end(team, self.seat, result.ending, said, result.conversation, result.spent, self._work(team))

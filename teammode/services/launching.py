@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from teammode.clients.adapters import adapter
-from teammode.core import denials, launches, seats, words
-from teammode.core.launch_records import Denial
-from teammode.core.launch_settings import Choice, LaunchSettings
+from teammode.core import seats, words
+from teammode.core.launches import denials, schedule
+from teammode.core.launches.records import Denial
+from teammode.core.launches.settings import Choice, LaunchSettings
 from teammode.core.records import SEATS, Actor, Project, Settings
 from teammode.core.refusal import Code, Refusal
 from teammode.core.team import Team
@@ -26,7 +27,7 @@ def launch(app: App, team_id: int, choices: Mapping[Actor, Choice], *, take_over
     with app.change(team_id) as team:
         earlier = {key for seat in team.seats for key in seat.keys}
         for seat, choice in chosen.items():
-            launches.launch(team, seat, choice, take_over=take_over)
+            schedule.launch(team, seat, choice, take_over=take_over)
         revoked = earlier.difference(*(seat.keys for seat in team.seats))
     _supervise(app, team_id)
     if revoked:
@@ -66,13 +67,13 @@ def configure(app: App, project_id: int, change: Callable[[LaunchSettings], Laun
 
 def retry(app: App, team_id: int, seat: Actor) -> None:
     with app.change(team_id) as team:
-        launches.retry(team, seat)
+        schedule.retry(team, seat)
     _supervise(app, team_id)
 
 
 def stop(app: App, team_id: int, seat: Actor) -> None:
     with app.change(team_id) as team:
-        launches.require(team, seat)
+        schedule.require(team, seat)
         revoked = team.seats[seat].keys
         seats.reseat(team, seat)
     keys.forget(revoked)
@@ -88,11 +89,11 @@ def decide(app: App, team_id: int, seat: Actor, denial: str, *, allow: bool) -> 
 def wake(app: App, team_id: int) -> None:
     """After the person gave the team something to do: auto spawn, and a supervisor in place of one that was lost."""
     with app.teams.read(team_id) as team:
-        spawned = {seat: usual(team.project, seat) for seat in launches.to_spawn(team)}
+        spawned = {seat: usual(team.project, seat) for seat in schedule.to_spawn(team)}
     if spawned:
         with app.change(team_id) as team:
-            for seat in launches.to_spawn(team):
-                launches.launch(team, seat, spawned[seat])
+            for seat in schedule.to_spawn(team):
+                schedule.launch(team, seat, spawned[seat])
     _supervise(app, team_id)
     waking.wake(app, team_id)
 
@@ -101,8 +102,7 @@ def reap(team: Team) -> None:
     """An engineer whose supervisor was killed would otherwise seem to work for ever."""
     for launched in list(team.launches):
         if not _supervising(launched.supervisor):
-            launches.abandon(team, launched.id)
-    waking.reap(team)
+            schedule.abandon(team, launched.id)
 
 
 def _supervising(pid: int) -> bool:

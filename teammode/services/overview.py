@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from teammode.core.progress import Progress
 from teammode.core.records import Project
-from teammode.services import progress
 from teammode.services.app import App
 from teammode.store.teams import Listing
 
@@ -31,6 +30,8 @@ class Overview:
 
 def follow(app: App, stop: threading.Event) -> Iterator[Overview]:
     """Now, after each commit that matters, and on each tick. To end it at once, set `stop` and ring the bell."""
+    from teammode.services import progress  # The window paints its frame without it.
+
     views: dict[Listing, Progress] = {}
     last, due = None, 0.0
     with app.database.bell.listen() as sleep:

@@ -7,14 +7,17 @@ from teammode.core.progress import Progress
 from teammode.core.refusal import Refusal
 from teammode.services import checks, launching
 from teammode.services.app import App
+from teammode.services.briefs import waking
 from teammode.services.looking import look
 
 
 def of(app: App, team_id: int) -> Progress:
     """As the store has it, after what time alone changes: leases that ran out, and checks whose process died."""
-    with suppress(Refusal), app.change(team_id) as team:
-        checks.reap(team)
-        launching.reap(team)
+    with suppress(Refusal):
+        waking.revive(app, team_id)
+        with app.change(team_id) as team:
+            checks.reap(team)
+            launching.reap(team)
     with app.teams.read(team_id) as team:
         return progress.of(team)
 

@@ -6,17 +6,17 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from teammode import locations
 from teammode.core import claims, limits, paths, split, staffing, words
 from teammode.core.records import Actor, Policy, Project, Settings
 from teammode.core.refusal import Code, Refusal
 from teammode.services.app import App
 from teammode.services.looking import looking
-from teammode.workspace import spelling
 
 
 def approve(app: App, folder: Path, checks: Sequence[str] = (), policy: Policy | None = None) -> Project:
     """Approving a project again adds to its checks and keeps its other settings."""
-    root = _root(folder)
+    root = root_at(folder)
 
     def change(old: Settings) -> Settings:
         return replace(old, checks=(*old.checks, *checks), policy=policy or old.policy)
@@ -26,7 +26,7 @@ def approve(app: App, folder: Path, checks: Sequence[str] = (), policy: Policy |
     return app.projects.put(root, _checked(change(Settings())))
 
 
-def _root(folder: Path) -> str:
+def root_at(folder: Path) -> str:
     root = Path(os.path.realpath(folder.expanduser()))
     if not os.path.isdir(root):
         raise Refusal(Code.BAD_PATH, f"{root} is not a folder.", "Give the project's folder.")
@@ -35,24 +35,10 @@ def _root(folder: Path) -> str:
     return str(root)
 
 
-def move(app: App, old: Path, new: Path) -> Project:
-    """The person has moved or renamed the project's folder. Its teams and history follow."""
-    project, root = find(app, old), _root(new)
-    if os.path.exists(project.root) or any(other.root == root for other in app.projects.all()):
-        why = f"{project.root} is still there" if os.path.exists(project.root) else f"{root} is another project"
-        raise Refusal(Code.INVALID, f"{why}.", "Move the folder first, then give its old and new places.")
-    app.projects.move(project.id, root)
-    if (team_id := live_team(app, project.id)) and app.project_of(team_id).site:
-        from teammode.workspace.worktrees import repair
-
-        repair(Path(root))
-    return app.projects.get(project.id)
-
-
 def suggested_checks(folder: Path) -> list[str]:
     from teammode.workspace.suggestions import suggest_checks
 
-    return suggest_checks(Path(_root(folder)))
+    return suggest_checks(Path(root_at(folder)))
 
 
 def configure(app: App, project_id: int, change: Callable[[Settings], Settings]) -> Project:
@@ -99,10 +85,13 @@ def containing(app: App, path: Path) -> list[Project]:
         project
         for project in app.projects.all()
         for folder in (project.root, os.path.join(home, "projects", str(project.id), "worktrees"))
-        if spelling.inside(folder, real) is not None
+        if locations.inside(folder, real) is not None
     ]
     if not found:
-        raise Refusal(Code.INVALID, f"{real} is not in an approved project.", "Approve it: teammode project add PATH")
+        instead = "Approve it: teammode project add PATH"
+        if gone := [project.root for project in app.projects.all() if not os.path.isdir(project.root)]:
+            instead += f"\nOr, if you moved it from {words.listed(gone, 3)}: teammode project move OLD NEW"
+        raise Refusal(Code.INVALID, f"{real} is not in an approved project.", instead)
     return found[::-1]
 
 

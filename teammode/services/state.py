@@ -31,6 +31,7 @@ def of(team: Team, seat: Actor | None = None, *, whole: bool = False) -> Json:
         proof = evidence.proof(team, each)
         entry: Json = {"id": each.id, "text": text(each.text, 500), "verified": proof is evidence.Proof.VERIFIED}
         entry |= {"check": text(each.check, 200)} if each.check else {}
+        entry |= {"evidence": "from before any change"} if evidence.is_from_before_the_work(team, each) else {}
         return entry | ({} if proof in (evidence.Proof.NONE, evidence.Proof.VERIFIED) else {"evidence": proof})
 
     def claim(each: Claim) -> Json:

@@ -1,6 +1,7 @@
 """The person settles strays."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from teammode.core import files, words
@@ -28,17 +29,51 @@ def diff(app: App, team_id: int, paths: Sequence[str] = ()) -> list["Patch"]:
     """What these strays, or all of them, changed."""
     from teammode.workspace.patches import patches
 
-    with looking(app, team_id), app.teams.read(team_id) as team:
-        project, strays = team.project, _named(team, paths) if paths else list(team.strays)
-    return patches(app.snapshots(project), [(stray.id, stray.before, stray.now) for stray in strays])
+    with looking(app, team_id):
+        with app.teams.read(team_id) as team:
+            project, strays = team.project, _named(team, paths) if paths else list(team.strays)
+        spans = [
+            (stray.id, stray.before if blob is None else blob, stray.now)
+            for stray, blob in _without(app, team_id, strays).items()
+        ]
+        return patches(app.snapshots(project), spans)
 
 
 def restore(app: App, team_id: int, paths: Sequence[str]) -> list[str]:
-    """Put the files back as they were before they strayed."""
+    """Put the files back as they would be had they not strayed."""
     with looking(app, team_id):
         with app.change(team_id) as team:
             strays = _named(team, paths)
-        return put_back(app, team_id, {stray.id: stray.before for stray in strays}, "restored")
+        blobs = {stray.id: blob for stray, blob in _without(app, team_id, strays).items() if blob is not None}
+        if entangled := [stray.id for stray in strays if stray.id not in blobs]:
+            raise Refusal(
+                Code.CONFLICT,
+                f"Nothing was changed: in {words.listed(entangled)}, a cancelled task's edit and a later one "
+                "cannot be kept apart.",
+                "Take the unwanted part out by hand and accept the file, or ask an engineer to claim it and do so.",
+            )
+        restored = put_back(app, team_id, blobs, "restored")
+        with app.change(team_id) as team:
+            for path, blob in blobs.items():  # With an edit spared, the file is as no task left it.
+                if (stray := team.strays.get(path)) and stray.now == blob:
+                    files.answer_for(team, path)
+        return restored
+
+
+def _without(app: App, team_id: int, strays: Sequence[Stray]) -> dict[Stray, str | None]:
+    """Each stray's file with only that change taken out, or None where later edits overlap it."""
+    from teammode.workspace.three_way import merged
+
+    with app.teams.read(team_id) as team:
+        project, spared = team.project, {stray: files.to_spare(team, stray) for stray in strays}
+    snapshots = app.snapshots(project)
+    store = partial(snapshots.objects.write, "blob")
+    blobs: dict[Stray, str | None] = {stray: stray.before for stray in strays}
+    for stray, edits in spared.items():
+        for edit in edits:
+            if (blob := blobs[stray]) is not None:
+                blobs[stray] = merged(blob, edit.before, edit.after, snapshots.read, store)
+    return blobs
 
 
 def undo(app: App, team_id: int, paths: Sequence[str] = ()) -> list[str]:

@@ -1,4 +1,4 @@
-"""The one process for each team that runs its launched engineers. `core.launches` decides, and this carries it out."""
+"""The one process for each team that runs its launched engineers, as `core.launches.schedule` decides."""
 
 import asyncio
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from teammode.core import launches
+from teammode.core.launches import schedule
 from teammode.core.records import Actor
 from teammode.services import checks
 from teammode.services.app import App
@@ -44,13 +44,13 @@ class _Supervisor:
                 self._monitored = team.now
                 checks.reap(team)  # Sleeping engineers make no calls, so nobody else would notice a dead check.
             for engineer in self._engineers.values():
-                if launches.must_stop(team, engineer.seat):
+                if schedule.must_stop(team, engineer.seat):
                     engineer.stop()
                 elif monitoring:
                     engineer.report(team)
             for launched in [] if team.ended else list(team.launches):
                 if launched.supervisor != os.getpid():
-                    launches.adopt(team, launched.id, os.getpid())
+                    schedule.adopt(team, launched.id, os.getpid())
                 if launched.id not in self._engineers:
                     self._engineers[launched.id] = Engineer(self._app, self._team_id, launched.id)
                 self._engineers[launched.id].start_if_due(team)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from teammode import locations
 from teammode.core import controls, requests, seats, staffing
-from teammode.core.records import SEATS, Actor, Project
+from teammode.core.records import SEATS, Actor, Project, Wish
 from teammode.core.refusal import Code, Refusal
 from teammode.core.requests import Placed
 from teammode.core.team import Team
@@ -17,7 +17,6 @@ from teammode.services.app import App
 from teammode.services.looking import looking
 from teammode.services.reporting import upkeep
 from teammode.store import keys
-from teammode.workspace import spelling
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +64,7 @@ def create(
 def _require_no_team(app: App, project: Project) -> None:
     """Nested projects share files, so they share the limit of one live team."""
     for other in (app.projects.get(each.project) for each in app.teams.all() if each.live):
-        if spelling.inside(other.root, project.root) is not None or spelling.inside(project.root, other.root):
+        if locations.inside(other.root, project.root) is not None or locations.inside(project.root, other.root):
             raise Refusal(
                 Code.CONFLICT,
                 f"{other.root} already has a live team.",
@@ -102,7 +101,7 @@ def reseat(app: App, team_id: int, seat: Actor) -> Kickoff:
 
 def _kickoff(app: App, team_id: int, seat: Actor, key: str) -> Kickoff:
     command = shlex.join(locations.own_command("agent"))
-    if os.name == "posix" and (os.environ.get("TEAMMODE_HOME") or str(app.home) != locations.data_folder()):
+    if os.name == "posix":  # A client's shell may have another home folder than ours.
         command = f"TEAMMODE_HOME={shlex.quote(str(app.home))} {command}"
     with app.teams.read(team_id) as team:
         places = {"root": team.project.root, "workdir": team.workdir(seat)}
@@ -131,9 +130,9 @@ def staff(app: App, team_id: int, *, solo: bool) -> str:
         return staffing.described(team)
 
 
-def unqueue(app: App, team_id: int, place: int) -> None:
+def unqueue(app: App, team_id: int, which: int | Wish) -> None:
     with app.change(team_id) as team:
-        requests.unqueue(team, place)
+        requests.unqueue(team, which)
 
 
 def cancel_request(app: App, team_id: int, reason: str = "") -> None:
@@ -155,8 +154,11 @@ def resume(app: App, team_id: int) -> None:
 
 def end(app: App, team_id: int) -> list[str]:
     """Returns where unmerged work is, for a team with worktrees."""
+    from teammode.services.repairs import remake_lost
     from teammode.services.worktrees import after_end
 
+    with suppress(Refusal):  # Nothing reaches a deleted worktree's work once the team has ended.
+        remake_lost(app, team_id, equipped=False)
     with _whatever_the_disk_says(app, team_id) as team:
         revoked = [key_hash for seat in team.seats for key_hash in seat.keys]
         controls.end(team)

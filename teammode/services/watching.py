@@ -10,6 +10,7 @@ from teammode.core import words
 from teammode.core.records import Actor, Project
 from teammode.core.refusal import Refusal
 from teammode.services.app import App
+from teammode.services.briefs import waking
 from teammode.services.looking import look
 from teammode.services.reporting import upkeep
 
@@ -81,14 +82,15 @@ class _Watch:
         self._prune_due = time.monotonic() + _PRUNE_SECONDS / 10
 
     def tend(self) -> None:
-        """Take over if nobody is watching, and now and then delete old checkpoints."""
-        if self._thread.is_alive():
-            self._keeper.tend()
+        """Take over if nobody is watching. The one who watches also does the team's upkeep."""
         if not self._thread.is_alive():
             with suppress(TimeoutError):
                 self._start()
-        elif self._tree != self._pruned_tree and time.monotonic() > self._prune_due:
-            from teammode.services.recovery import prune
+            return
+        self._keeper.tend()
+        waking.revive(self._app, self._team_id)
+        if self._tree != self._pruned_tree and time.monotonic() > self._prune_due:
+            from teammode.services.pruning import prune
 
             self._pruned_tree, self._prune_due = self._tree, time.monotonic() + _PRUNE_SECONDS
             prune(self._app, self.project)

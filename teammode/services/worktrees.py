@@ -1,21 +1,31 @@
-"""Making a team's worktrees, keeping each engineer to its own, and clearing them away."""
+"""Making a team's worktrees, and clearing them away."""
 
+import os
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from filelock import FileLock
+
 from teammode.core import merging, words
 from teammode.core.merging import PLACES
-from teammode.core.records import Actor, Project, Task, Worktrees
+from teammode.core.records import Actor, Project, Worktrees
 from teammode.core.refusal import Code, Refusal
-from teammode.core.team import Team
 from teammode.services.app import App
-from teammode.workspace import history, spelling, worktrees
+from teammode.workspace import history, ignored_work, worktrees
 from teammode.workspace.commands import run_command
 from teammode.workspace.files import disk_refusals
-from teammode.workspace.repository import DETACHED
+from teammode.workspace.repository import DETACHED, Repository, find_repository
+from teammode.workspace.worktrees import Worktree
+
+_UNUSED = ".unused"
+
+
+def site_of(app: App, project: Project, name: str) -> Path:
+    return app.folder(project).resolve() / "worktrees" / name
 
 
 @contextmanager
@@ -26,30 +36,83 @@ def made(app: App, project: Project) -> Iterator[Worktrees]:
     if (branch := main.branch()) == DETACHED:
         raise Refusal(Code.INVALID, "Worktrees need a branch to merge into.", "Switch to one first.")
     name, tip = secrets.token_hex(3), history.tip_of(main, branch)
-    site = app.folder(project).resolve() / "worktrees" / name
+    site = site_of(app, project, name)
     trees = Worktrees(name, str(site), main.prefix(root), branch, dict.fromkeys(PLACES, tip))
-    try:
+    with _on_trial(app, project, trees):
         for place in PLACES:
             worktrees.add(root, site / place, merging.branch_of(trees, place), tip)
-            _set_up(project, site / place / trees.prefix, environment(trees, place))
+            set_up(project, site / place / trees.prefix, environment(trees, place))
         yield trees
-    except Refusal:
-        clear_away(project, trees)
-        raise
 
 
-def _set_up(project: Project, workdir: Path, variables: dict[str, str]) -> None:
+@contextmanager
+def _on_trial(app: App, project: Project, trees: Worktrees) -> Iterator[None]:
+    """A note beside the worktrees says that no team has them yet. If this is killed, the next finds the note."""
+    note = Path(trees.site).with_suffix(_UNUSED)
+    with disk_refusals():
+        note.parent.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(note.with_name("making.lock")):
+            _clear_unused(app, project, note.parent)
+            note.write_bytes(os.fsencode(trees.branch))
+            try:
+                yield
+            finally:
+                _clear_unused(app, project, note.parent)
+
+
+def _clear_unused(app: App, project: Project, folder: Path) -> None:
+    for note in folder.glob(f"*{_UNUSED}"):
+        site = note.with_suffix("")
+        with suppress(Refusal, OSError):  # The note stays, for the next try.
+            teams = (each.team for each in app.teams.all() if each.project == project.id)
+            if all(app.project_of(team).site != str(site) for team in teams):
+                _remove_unused(app, project, Worktrees(site.name, str(site), "", os.fsdecode(note.read_bytes()), {}))
+            note.unlink()
+
+
+def _remove_unused(app: App, project: Project, trees: Worktrees) -> None:
+    """Raises OSError if some of them hold work, and so stay."""
+    main = worktrees.repository_with_commit(Path(project.root))
+    for place in PLACES:
+        worktree = Worktree(Path(trees.site, place), merging.branch_of(trees, place))
+        tip = history.tip_of(main, worktree.branch)
+        if not tip or _merged(main, tip, trees):
+            worktree.remove_unused(main)
+            if tip and not worktree.folder.exists():
+                main.git("update-ref", "-d", f"refs/heads/{worktree.branch}", tip)
+    with suppress(FileNotFoundError):
+        os.rmdir(trees.site)
+        shutil.rmtree(app.snapshots(replace(project, site=trees.site)).folder)
+
+
+def _merged(main: Repository, tip: str, trees: Worktrees) -> bool:
+    theirs = history.tip_of(main, trees.branch)
+    return bool(theirs) and history.contains(main, theirs, tip)
+
+
+def set_up(
+    project: Project, workdir: Path, variables: dict[str, str], stop: Callable[[], bool] = lambda: False
+) -> None:
+    """Give a fresh worktree or copy what git ignores and the checks need, such as installed dependencies."""
     settings = project.settings
     with disk_refusals():
         workdir.mkdir(parents=True, exist_ok=True)
+    own, idle = find_repository(workdir), not (settings.copied or settings.set_up)
+    with ignored_work.setting_up(own, idle=idle) if own and own.git_dir != own.common_dir else nullcontext():
+        _copy_and_run(project, workdir, variables, stop)
+
+
+def _copy_and_run(project: Project, workdir: Path, variables: dict[str, str], stop: Callable[[], bool]) -> None:
+    settings = project.settings
+    with disk_refusals():
         worktrees.copy_ignored(Path(project.root), settings.copied, workdir)
     if (
         settings.set_up
-        and (outcome := run_command(settings.set_up, workdir, settings.check_seconds, env=variables)).status != 0
+        and (outcome := run_command(settings.set_up, workdir, settings.check_seconds, stop, variables)).status != 0
     ):
         raise Refusal(
             Code.CHECK_FAILED,
-            f"The set-up command failed in a new worktree:\n{words.printable(outcome.output[-2000:])}\n",
+            f"The set-up command failed in {workdir}:\n{words.printable(outcome.output[-2000:])}\n",
             "Correct it with: teammode project set --set-up COMMAND",
         )
 
@@ -67,14 +130,16 @@ def clear_away(project: Project, trees: Worktrees) -> list[str]:
     kept = []
     for place in PLACES:
         folder, branch = Path(trees.site, place), merging.branch_of(trees, place)
+        where = f"{folder}, on the branch {branch}"
         with suppress(Refusal):
             main = worktrees.repository_with_commit(Path(project.root))
-            tip, theirs = history.tip_of(main, branch), history.tip_of(main, trees.branch)
-            merged = tip and theirs and history.contains(main, theirs, tip)
-            if merged and worktrees.remove_if_clean(main.top, folder):
+            tip = history.tip_of(main, branch)
+            if tip and _merged(main, tip, trees) and worktrees.remove_if_clean(main.top, folder):
                 main.git("update-ref", "-d", f"refs/heads/{branch}", tip)
+            elif ignored := worktrees.ignored_work_in(folder):
+                where += f", with {words.listed(ignored, 3)}, which git ignores"
         if folder.exists():
-            kept.append(f"{folder}, on the branch {branch}")
+            kept.append(where)
     return kept
 
 
@@ -87,43 +152,3 @@ def after_end(app: App, team_id: int) -> list[str]:
             team.sites.put(replace(team.sites[""], kept=tuple(kept)))
             team.log(Actor.APP, "kept", f"Unmerged work is kept in {'; '.join(kept)}.")
     return kept
-
-
-def require_submittable(app: App, team_id: int, seat: Actor, id: str) -> None:
-    with app.teams.read(team_id) as team:
-        task, trees, root, workdir = team.task(id), team.worktrees, team.project.root, team.workdir(seat)
-        if not trees or task.owner is not seat:
-            return
-        suspect = any(spelling.maybe_touched(root, held.path, held.since) for held in team.claims.having(task.id))
-    if task.resolves and (marked := [path for path in task.scope if _has_markers(Path(workdir, path))]):
-        raise Refusal(Code.INCOMPLETE, f"{words.listed(marked)} still has conflict markers.")
-    dirty = worktrees.uncommitted(worktrees.repository_with_commit(Path(root))) if suspect else []
-    with app.change(team_id) as team:
-        misplaced = _claimed(
-            team, task, [path.removeprefix(trees.prefix) for path in dirty if path.startswith(trees.prefix)]
-        )
-        warning = f"{team.number}:{task.id}:{words.listed(misplaced, 100)}"
-        if not misplaced or warning == trees.warned:  # They may be the person's, so the engineer's word stands.
-            return
-        team.sites.put(replace(team.sites[""], warned=warning))
-    raise Refusal(
-        Code.STRAY_CHANGES,
-        f"{words.listed(misplaced)} changed in the main checkout, {root}, but you work in {workdir}.",
-        "If you made those edits, move them to your own folder. If not, leave them. Then submit again.",
-    )
-
-
-def _claimed(team: Team, task: Task, paths: Sequence[str]) -> list[str]:
-    return [
-        path
-        for path in paths
-        if (held := team.claims.covering(path))
-        and held.task == task.id
-        and spelling.maybe_touched(team.project.root, path, held.since)
-    ]
-
-
-def _has_markers(file: Path) -> bool:
-    with disk_refusals():
-        content = b"\n" + file.read_bytes() if file.is_file() else b""
-    return b"\n<<<<<<< " in content and b"\n>>>>>>> " in content

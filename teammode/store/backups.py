@@ -88,7 +88,7 @@ def _require_unused(database: Path) -> None:
             connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
     except sqlite3.Error as error:  # A store that is missing or damaged is the very reason to restore.
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
-            instead = "Close the window and the engineers' chats, then try again."
+            instead = "Close the window and the engineers' chats, and stop launched ones (teammode engineers stop A)."
             raise Refusal(Code.CONFLICT, "Team Mode is running, so nothing was restored.", instead) from error
 
 

@@ -1,23 +1,13 @@
 """The activity feed, which is only ever added to. News is read from it by cursor."""
 
+import json
+import sys
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, func, insert, or_, select
-
 from teammode.core.records import Actor, Event
-from teammode.store.database import Database
-from teammode.store.tables import EVENT
-
-_FIELDS = [field.name for field in fields(Event)]
-_ADD = insert(EVENT)
-_OF_TEAM = select(*(EVENT.c[name] for name in _FIELDS)).where(EVENT.c.team == bindparam("team"))
-_AFTER = _OF_TEAM.where(EVENT.c.revision > bindparam("after")).limit(bindparam("most"))
-_NEWEST_FIRST = EVENT.c.revision.desc(), EVENT.c.id.desc()
-_NEWS = _AFTER.where(EVENT.c.news, EVENT.c.actor != bindparam("seat")).order_by(*_NEWEST_FIRST)
-_NEWS_COUNT = _NEWS.with_only_columns(func.count()).order_by(None)
-_MAIL = _AFTER.where(EVENT.c.to.contains(bindparam("seat"))).order_by(EVENT.c.revision, EVENT.c.id)
+from teammode.store import codec, sql
+from teammode.store.database import ALL, Database
 
 
 class Events:
@@ -25,50 +15,53 @@ class Events:
         self._database = database
 
     def add(self, team: int, events: Sequence[Event]) -> None:
-        if events:
-            with self._database.transaction(write=True) as db:
-                db.execute(_ADD, [{name: getattr(e, name) for name in _FIELDS[:-1]} | {"team": team} for e in events])
+        self._database.write_each(sql.ADD_EVENT, [codec.fields(event) | {"team": team} for event in events])
 
     def news(self, team: int, seat: Actor, after: int, most: int) -> list[Event]:
         """The latest things that others did."""
-        return self._select(_NEWS, team=team, seat=seat.value, after=after, most=most)[::-1]
+        return self._database.each(_event, sql.NEWS, team=team, seat=seat, after=after, most=most)[::-1]
 
     def count_news(self, team: int, seat: Actor, after: int) -> int:
-        with self._database.transaction() as db:
-            return int(
-                db.execute(_NEWS_COUNT, {"team": team, "seat": seat.value, "after": after, "most": 1}).scalar_one()
-            )
+        return self._database.one(int, sql.NEWS_COUNT, team=team, seat=seat, after=after)
 
     def mail(self, team: int, seat: Actor, after: int, most: int) -> list[Event]:
         """The earliest things addressed to a seat."""
-        return self._select(_MAIL, team=team, seat=seat.value, after=after, most=most)
+        return self._database.each(_event, sql.MAIL, team=team, seat=seat, after=after, most=most)
 
     def get(self, team: int, id: int) -> Event | None:
-        return next(iter(self._select(_OF_TEAM.where(EVENT.c.id == id), team=team)), None)
+        return self._database.first(_event, sql.EVENT_BY_ID, team=team, id=id)
 
     def latest(
         self,
         team: int,
         most: int | None,
         *,
-        revisions: range | None = None,
+        revisions: range = range(sys.maxsize),
         before: Event | None = None,
         kinds: Sequence[str] = (),
         containing: str = "",
     ) -> list[Event]:
         """Newest first. Pass the last one as `before` for the next page."""
-        query = _OF_TEAM.order_by(*_NEWEST_FIRST).limit(most)
-        if revisions is not None:
-            query = query.where(EVENT.c.revision.between(revisions.start, revisions.stop - 1))
-        if before:
-            query = query.where(EVENT.c.revision <= before.revision, EVENT.c.id < before.id)
-        if kinds:
-            query = query.where(EVENT.c.kind.in_(kinds))
-        if containing:
-            found = (column.icontains(containing, autoescape=True) for column in (EVENT.c.text, EVENT.c.words))
-            query = query.where(or_(*found))
-        return self._select(query, team=team)
+        return self._database.each(
+            _event,
+            sql.LATEST_EVENTS,
+            team=team,
+            first=revisions.start,
+            last=min(revisions.stop - 1, before.revision if before else sys.maxsize),
+            before=before.id if before else sys.maxsize,
+            kinds=json.dumps(kinds),
+            containing=containing.casefold(),
+            most=ALL if most is None else most,
+        )
 
-    def _select(self, query: Executable, **values: Any) -> list[Event]:
-        with self._database.transaction() as db:
-            return [Event(row[0], row[1], row[2], Actor(row[3]), *row[4:]) for row in db.execute(query, values)]
+    def milestones(self, team: int, start: float, end: float, *kinds: str) -> list[Event]:
+        """Those of a period that records are drawn from, at a cost that does not grow with the history."""
+        return self._database.each(_event, sql.MILESTONES, team=team, start=start, end=end, kinds=json.dumps(kinds))
+
+    def requests_with_milestones(self, team: int, start: float, end: float) -> list[int]:
+        return sorted(set(self._database.each(int, sql.MILESTONE_REQUESTS, team=team, start=start, end=end)))
+
+
+def _event(revision: int, request: int, at: float, actor: str, *rest: Any) -> Event:
+    kind, text, words, subject, to, news, id = rest
+    return Event(revision, request, at, Actor(actor), kind, text, words, subject, to, bool(news), id)

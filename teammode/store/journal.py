@@ -2,23 +2,14 @@
 
 import json
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
-from sqlalchemy import bindparam, delete, func, select, update
-from sqlalchemy.dialects.sqlite import insert
-
 from teammode.core.workflows.records import AgentCall, AgentClaim
-from teammode.store import codec
+from teammode.store import codec, sql
 from teammode.store.database import Database
-from teammode.store.workflow_tables import CALL, CLAIM, RUN
 
-_OF_RUN = CALL.c.run == bindparam("of")
-_ONE = _OF_RUN & (CALL.c.key == bindparam("at"))
-_GET = select(CALL.c.data).where(_ONE)
-_TEXTS = select(CALL.c.prompt, CALL.c.answer).where(_ONE)
-_UPDATE = update(CALL).where(_ONE)
-_ADD = insert(CALL).prefix_with("OR REPLACE")
-_RELEASE = delete(CLAIM).where(CLAIM.c.run == bindparam("of"), CLAIM.c.agent == bindparam("number"))
+_call = partial(codec.decode, AgentCall)
 
 
 class Journal:
@@ -27,70 +18,62 @@ class Journal:
         self._run = run
 
     def get(self, key: str) -> AgentCall | None:
-        with self._database.transaction() as db:
-            data = db.execute(_GET, self._at(key)).scalar()
-        return codec.decode(AgentCall, data) if data else None
+        return self._database.first(_call, sql.CALL_DATA, run=self._run, key=key)
 
     def texts(self, key: str) -> tuple[str, Any]:
         """The prompt and the answer, which is None until there is one."""
-        with self._database.transaction() as db:
-            prompt, answer = db.execute(_TEXTS, self._at(key)).one()
-        return json.loads(prompt), json.loads(answer)
+        return self._database.one(_texts, sql.CALL_TEXTS, run=self._run, key=key)
 
     def calls(self) -> list[AgentCall]:
-        with self._database.transaction() as db:
-            rows = db.execute(select(CALL.c.data).where(_OF_RUN).order_by(CALL.c.number), {"of": self._run}).all()
-        return [codec.decode(AgentCall, data) for (data,) in rows]
+        return self._database.each(_call, sql.CALLS, run=self._run)
 
     def count(self) -> int:
-        with self._database.transaction() as db:
-            return db.execute(select(func.max(CALL.c.number)).where(_OF_RUN), {"of": self._run}).scalar() or 0
+        return self._database.one(lambda last: last or 0, sql.LAST_CALL_NUMBER, run=self._run)
 
     def begin(self, call: AgentCall, prompt: str) -> None:
-        row = {"run": call.run, "key": call.key, "number": call.number, "allowed": None, "data": codec.encode(call)}
-        with self._database.transaction(write=True) as db:
-            db.execute(_ADD, row | {"prompt": json.dumps(prompt), "answer": "null"})
+        self._write(sql.ADD_CALL, call, number=call.number, allowed=None, prompt=codec.encode(prompt), answer="null")
 
     def put(self, call: AgentCall) -> None:
         """This also clears the person's answer, which was to the call as it stood."""
-        self._update(call.key, data=codec.encode(call), allowed=None)
+        self._write(sql.SET_CALL, call, allowed=None)
 
     def ask(self, call: AgentCall, shown: str) -> None:
         """While the call waits, what the person needs to see stands in place of its answer."""
-        self._update(call.key, data=codec.encode(call), allowed=None, answer=json.dumps(shown))
+        with self._database.transaction(write=True):
+            self.put(call)
+            self._write(sql.SET_CALL_ANSWER, call, answer=codec.encode(shown))
 
     def end(self, call: AgentCall, answer: Any) -> None:
         """The answer is kept, and the claims are freed, in one step."""
-        with self._database.transaction(write=True) as db:
-            self._update(call.key, data=codec.encode(call), answer=json.dumps(answer))
-            db.execute(_RELEASE, {"of": self._run, "number": call.number})
+        with self._database.transaction(write=True):
+            self._write(sql.SET_CALL_ANSWER, call, answer=codec.encode(answer))
+            self._database.write(sql.RELEASE_AGENT, run=self._run, agent=call.number)
 
     def decide(self, key: str, allowed: bool) -> None:
-        self._update(key, allowed=allowed)
+        self._database.write(sql.DECIDE_CALL, run=self._run, key=key, allowed=allowed)
 
     def decision(self, key: str) -> bool | None:
-        with self._database.transaction() as db:
-            allowed: bool | None = db.execute(select(CALL.c.allowed).where(_ONE), self._at(key)).scalar()
-        return allowed
+        return self._database.first(_decision, sql.CALL_ALLOWED, run=self._run, key=key)
 
     def claims(self, project: int) -> list[AgentClaim]:
         """Those of every run in the project."""
-        with self._database.transaction() as db:
-            return [AgentClaim(*row) for row in db.execute(select(CLAIM).join(RUN).where(RUN.c.project == project))]
+        return self._database.each(AgentClaim, sql.AGENT_CLAIMS, project=project)
 
     def claim(self, agent: int, paths: Collection[str]) -> None:
         # A byte of a name that is not text becomes "?", which as a claim matches it.
         rows = [{"run": self._run, "agent": agent, "path": path.encode(errors="replace").decode()} for path in paths]
-        with self._database.transaction(write=True) as db:
-            db.execute(insert(CLAIM).on_conflict_do_nothing(), rows)
+        self._database.write_each(sql.ADD_AGENT_CLAIM, rows)
 
     def release_all(self) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(delete(CLAIM).where(CLAIM.c.run == self._run))
+        self._database.write(sql.RELEASE_RUN, run=self._run)
 
-    def _update(self, key: str, **values: object) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(_UPDATE, self._at(key) | values)
+    def _write(self, statement: str, call: AgentCall, **values: object) -> None:
+        self._database.write(statement, run=self._run, key=call.key, data=codec.encode(call), **values)
 
-    def _at(self, key: str) -> dict[str, object]:
-        return {"of": self._run, "at": key}
+
+def _texts(prompt: str, answer: str) -> tuple[str, Any]:
+    return json.loads(prompt), json.loads(answer)
+
+
+def _decision(allowed: int | None) -> bool | None:
+    return None if allowed is None else bool(allowed)

@@ -5,8 +5,6 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, NullPool, create_engine
-
 from teammode import locations
 from teammode.core.refusal import Code, Refusal
 
@@ -14,33 +12,23 @@ FORMAT = "1"
 BUSY_SECONDS = 15
 
 
-def connect(home: Path) -> Connection:
+def connect(home: Path) -> sqlite3.Connection:
     """A connection in autocommit mode: the store begins and ends transactions itself."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = Path(locations.database(str(home)))
     if not path.exists():
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    connection = create_engine(
-        URL.create("sqlite", database=str(path)),
-        isolation_level="AUTOCOMMIT",
-        poolclass=NullPool,
-        connect_args={"timeout": BUSY_SECONDS, "check_same_thread": False},
-    ).connect()
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
-        if _format(connection) != FORMAT:
-            _migrate(connection, path)
+        if _format(db) != FORMAT:
+            _migrate(db, path)
         # With WAL, NORMAL loses nothing to a killed process and never corrupts in a power cut.
-        connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.create_function("casefold", 1, str.casefold, deterministic=True)  # SQLite's own `lower` knows only ASCII.
     except BaseException:
-        connection.close()
+        db.close()
         raise
-    return connection
-
-
-def driver(connection: Connection) -> sqlite3.Connection:
-    inner = connection.connection.driver_connection
-    assert isinstance(inner, sqlite3.Connection)
-    return inner
+    return db
 
 
 def copy(source: sqlite3.Connection, to: Path) -> None:
@@ -49,22 +37,24 @@ def copy(source: sqlite3.Connection, to: Path) -> None:
         source.backup(target)
 
 
-def _format(connection: Connection) -> str | None:
-    if not connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
+def _format(db: sqlite3.Connection) -> str | None:
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchall():
         return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    return next((str(found) for (found,) in db.execute("SELECT version_num FROM alembic_version").fetchall()), None)
 
 
-def _migrate(connection: Connection, path: Path) -> None:
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.script import ScriptDirectory
     from filelock import FileLock
+    from sqlalchemy import StaticPool, create_engine
+    from sqlalchemy.exc import DBAPIError
 
-    config = Config(attributes={"connection": connection})
+    config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     with FileLock(path.with_suffix(".lock"), mode=0o600):
-        found = _format(connection)
+        found = _format(db)
         if found == FORMAT:
             return
         if found:
@@ -74,8 +64,13 @@ def _migrate(connection: Connection, path: Path) -> None:
                     f"{path} was written by a newer Team Mode (format {found}), and was left as it is.",
                     "Upgrade Team Mode.",
                 )
-            copy(driver(connection), path.with_name(f"teammode.format-{found}.db"))
-        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        with driver(connection) as transaction:
-            transaction.execute("BEGIN IMMEDIATE")
-            command.upgrade(config, "head")
+            copy(db, path.with_name(f"teammode.format-{found}.db"))
+        db.execute("PRAGMA journal_mode = WAL")
+        engine = create_engine("sqlite://", creator=lambda: db, poolclass=StaticPool, isolation_level="AUTOCOMMIT")
+        try:
+            with engine.connect() as connection, connection.begin(), db:  # Given one, Alembic commits nothing.
+                config.attributes["connection"] = connection
+                db.execute("BEGIN IMMEDIATE")
+                command.upgrade(config, "head")
+        except DBAPIError as error:
+            raise (error.orig or error) from None

@@ -1,16 +1,8 @@
 """Approved projects."""
 
-from sqlalchemy import bindparam, select, update
-from sqlalchemy.dialects.sqlite import insert
-
 from teammode.core.records import Project, Settings
-from teammode.store import codec
+from teammode.store import codec, sql
 from teammode.store.database import Database
-from teammode.store.tables import PROJECT, TEAM
-
-_BY_ID = select(PROJECT).where(PROJECT.c.id == bindparam("id"))
-# The rules read a project through its team, so every process has to load that again.
-_OUTDATE = update(TEAM).where(TEAM.c.project == bindparam("changed")).values(version=TEAM.c.version + 1)
 
 
 class Projects:
@@ -18,26 +10,29 @@ class Projects:
         self._database = database
 
     def all(self) -> list[Project]:
-        with self._database.transaction() as db:
-            return [_project(*row) for row in db.execute(select(PROJECT).order_by(PROJECT.c.root))]
+        return self._database.each(_project, sql.PROJECTS)
 
     def get(self, id: int) -> Project:
-        with self._database.transaction() as db:
-            return _project(*db.execute(_BY_ID, {"id": id}).one())
+        return self._database.one(_project, sql.PROJECT_BY_ID, id=id)
 
     def put(self, root: str, settings: Settings) -> Project:
-        data = codec.encode(settings)
-        upsert = insert(PROJECT).values(root=root, settings=data)
-        with self._database.transaction(write=True) as db:
-            db.execute(upsert.on_conflict_do_update(index_elements=["root"], set_={"settings": data}))
-            id: int = db.execute(select(PROJECT.c.id).where(PROJECT.c.root == root)).scalar_one()
-            db.execute(_OUTDATE, {"changed": id})
+        with self._database.transaction(write=True):
+            self._database.write(sql.PUT_PROJECT, root=root, settings=codec.encode(settings))
+            self._outdate(id := self._database.one(int, sql.PROJECT_ID, root=root))
         return Project(id, root, settings)
 
     def move(self, id: int, root: str) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(update(PROJECT).where(PROJECT.c.id == id).values(root=root))
-            db.execute(_OUTDATE, {"changed": id})
+        with self._database.transaction(write=True):
+            self._database.write(sql.MOVE_PROJECT, project=id, root=root)
+            self._outdate(id)
+
+    def remove(self, id: int) -> None:
+        """Only one that nothing refers to."""
+        self._database.write(sql.DROP_PROJECT, id=id)
+
+    def _outdate(self, id: int) -> None:
+        """The rules read a project through its team, so every process has to load that again."""
+        self._database.write(sql.OUTDATE_TEAMS, changed=id)
 
 
 def _project(id: int, root: str, settings: str) -> Project:

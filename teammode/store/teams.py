@@ -4,36 +4,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-
-from sqlalchemy import Connection, bindparam, delete, literal_column, select, update
-from sqlalchemy.dialects.sqlite import insert
+from functools import partial
+from sqlite3 import Connection
 
 from teammode.core.records import SEATS, Actor, Project, Request
 from teammode.core.refusal import Code, Refusal
 from teammode.core.reporting import conflicts
 from teammode.core.team import Team
-from teammode.store import codec
+from teammode.store import codec, sql
 from teammode.store.conflicts import Conflicts
 from teammode.store.database import Database
 from teammode.store.events import Events
 from teammode.store.projects import Projects
-from teammode.store.tables import KEY, RECORD, TEAM
-
-_HEAD = select(TEAM.c.version, TEAM.c.revision, TEAM.c.request, TEAM.c.project).where(TEAM.c.id == bindparam("team"))
-_SET_HEAD = update(TEAM).where(TEAM.c.id == bindparam("team"))
-_SINCE = (
-    select(RECORD.c.request, RECORD.c.kind, RECORD.c.id, RECORD.c.data)
-    .where(
-        RECORD.c.team == bindparam("team"),
-        RECORD.c.request.in_([literal_column("0"), bindparam("request")]),
-        RECORD.c.version > bindparam("version"),
-    )
-    .order_by(literal_column("rowid"))
-)
-_PUT = insert(RECORD)
-_PUT = _PUT.on_conflict_do_update(
-    index_elements=RECORD.primary_key, set_={"version": _PUT.excluded.version, "data": _PUT.excluded.data}
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,15 +45,13 @@ class Teams:
 
     def all(self) -> list[Listing]:
         """Oldest first."""
-        columns = select(TEAM.c.id, TEAM.c.project, TEAM.c.live, TEAM.c.request, TEAM.c.version)
         with self._database.transaction() as db:
-            return [Listing(*row) for row in db.execute(columns.order_by(TEAM.c.id))]
+            return [Listing(id, project, bool(live), *rest) for id, project, live, *rest in db.execute(sql.TEAMS)]
 
     @contextmanager
     def create(self, project: Project) -> Iterator[Team]:
-        row = insert(TEAM).values(project=project.id, live=True, request=0, revision=0, version=0)
-        with self._database.transaction(write=True) as db:
-            id = db.execute(row).lastrowid
+        with self._database.transaction(write=True):
+            id = self._database.write(sql.ADD_TEAM, project=project.id)
             try:
                 with self.change(id) as team:
                     yield team
@@ -124,16 +104,14 @@ class Teams:
             for id in table.replaced
         ]
         with self._database.transaction() as db:
-            if rows:
-                db.execute(_PUT, rows)
+            db.executemany(sql.PUT_RECORD, rows)
             self._events.add(team.id, team.events)
             if logged:
                 Conflicts(self._database, team.approved.id).apply(logged, team.id, team.now)
             head = {"version": loaded.version, "revision": team.revision, "request": team.number}
-            db.execute(_SET_HEAD, {"team": team.id, "live": not team.ended, **head})
+            db.execute(sql.SET_HEAD, {"team": team.id, "live": not team.ended, **head})
             if loaded.request != team.number:  # Every process loads a new request whole, so removals need no mark.
-                mine = RECORD.c.team == team.id, RECORD.c.request.in_([0, loaded.request])
-                db.execute(delete(RECORD).where(*mine, RECORD.c.data.is_(None)))
+                db.execute(sql.DROP_REMOVED, {"team": team.id, "request": loaded.request})
                 loaded.request = team.number
         team.mark_saved()
 
@@ -150,28 +128,26 @@ class Teams:
         return team
 
     def requests(self, id: int, numbers: range) -> list[Request]:
-        place = RECORD.c.team == id, RECORD.c.request.between(numbers.start, numbers.stop - 1)
-        query = select(RECORD.c.data).where(*place, RECORD.c.kind == "request").order_by(RECORD.c.request)
-        with self._database.transaction() as db:
-            return [codec.decode(Request, data) for data in db.execute(query).scalars()]
+        decode = partial(codec.decode, Request)
+        return self._database.each(decode, sql.REQUESTS, team=id, first=numbers.start, last=numbers.stop - 1)
 
     def add_key(self, key_hash: str, team: int, seat: Actor) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(insert(KEY).values(hash=key_hash, team=team, seat=seat.value))
+        self._database.write(sql.ADD_KEY, hash=key_hash, team=team, seat=seat)
 
     def seat_of(self, key_hash: str) -> tuple[int, Actor] | None:
         if key_hash not in self._seats:
             with self._database.transaction() as db:
-                row = db.execute(select(KEY.c.team, KEY.c.seat).where(KEY.c.hash == key_hash)).first()
+                row = db.execute(sql.SEAT_OF_KEY, {"hash": key_hash}).fetchone()
             if row is None:
                 return None
-            if row.seat not in SEATS:
+            team, seat = row
+            if seat not in SEATS:
                 raise self._database.damaged()
-            self._seats[key_hash] = row.team, Actor(row.seat)
+            self._seats[key_hash] = team, Actor(seat)
         return self._seats[key_hash]
 
     def _head(self, db: Connection, id: int) -> tuple[int, int, int, int]:
-        if row := db.execute(_HEAD, {"team": id}).first():
+        if row := db.execute(sql.HEAD, {"team": id}).fetchone():
             return row[0], row[1], row[2], row[3]
         raise Refusal(Code.INVALID, f"There is no team {id}.")
 
@@ -200,6 +176,7 @@ def _is_whole(team: Team) -> bool:
 
 
 def _fetch(db: Connection, team: Team, since: int) -> None:
-    for request, kind, id, data in db.execute(_SINCE, {"team": team.id, "request": team.number, "version": since}):
+    newer = db.execute(sql.RECORDS_SINCE, {"team": team.id, "request": team.number, "version": since})
+    for request, kind, id, data in newer.fetchall():
         if (table := team.tables.get((request, kind))) is not None:  # A newer version may know more kinds.
             table.load(id.decode(errors="surrogatepass"), None if data is None else codec.decode(table.kind, data))

@@ -1,17 +1,13 @@
 """Workflow scripts with their approvals, and their runs."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
-
-from sqlalchemy import ColumnElement, bindparam, delete, select, update
-from sqlalchemy.dialects.sqlite import insert
+from functools import partial
 
 from teammode.core.workflows.records import Line, LineKind, RunState, Script, WorkflowRun
-from teammode.store import codec
-from teammode.store.database import Database
-from teammode.store.workflow_tables import LINE, RUN, SCRIPT
-
-_STOPPING = select(RUN.c.stopping).where(RUN.c.id == bindparam("id"))
+from teammode.store import codec, sql
+from teammode.store.database import ALL, Database
 
 
 class Workflows:
@@ -20,63 +16,50 @@ class Workflows:
 
     def keep_script(self, project: int, script: Script, *, approved: bool) -> None:
         """Keeping a script again takes no approval away."""
-        row = insert(SCRIPT).values(project=project, digest=script.digest, content=script.content, approved=approved)
-        with self._database.transaction(write=True) as db:
-            db.execute(row.on_conflict_do_update(set_={"approved": SCRIPT.c.approved | approved}))
+        row = {"project": project, "digest": script.digest, "content": script.content, "approved": approved}
+        self._database.write(sql.KEEP_SCRIPT, **row)
 
     def script(self, project: int, digest: str) -> Script:
-        with self._database.transaction() as db:
-            return Script(digest, db.execute(select(SCRIPT.c.content).where(_script(project, digest))).scalar_one())
+        return self._database.one(partial(Script, digest), sql.SCRIPT_CONTENT, project=project, digest=digest)
 
     def approved(self, project: int, digest: str) -> bool:
-        with self._database.transaction() as db:
-            return bool(db.execute(select(SCRIPT.c.approved).where(_script(project, digest))).scalar())
+        return self._database.first(bool, sql.SCRIPT_APPROVED, project=project, digest=digest) is True
 
     def put(self, run: WorkflowRun) -> WorkflowRun:
-        values = {"project": run.project, "state": run.state.value, "stopping": False, "data": codec.encode(run)}
-        row = insert(RUN).values(id=run.id or None, **values).on_conflict_do_update(set_=values)
-        with self._database.transaction(write=True) as db:
-            added = db.execute(row).lastrowid
+        row = {"project": run.project, "state": run.state, "stopping": False, "data": codec.encode(run)}
+        added = self._database.write(sql.PUT_RUN, id=run.id or None, **row)
         return run if run.id else replace(run, id=added)
 
     def get(self, id: int) -> WorkflowRun | None:
-        return next(iter(self._runs(RUN.c.id == id, 1)), None)
+        return self._database.first(_run, sql.RUN_BY_ID, id=id)
 
     def latest(self, project: int, most: int | None, state: RunState | None = None) -> list[WorkflowRun]:
         """Newest first."""
-        of_project = RUN.c.project == project
-        return self._runs(of_project & (RUN.c.state == state.value) if state else of_project, most)
-
-    def _runs(self, which: ColumnElement[bool], most: int | None) -> list[WorkflowRun]:
-        query = select(RUN.c.id, RUN.c.data).where(which).order_by(RUN.c.id.desc()).limit(most)
-        with self._database.transaction() as db:
-            return [replace(codec.decode(WorkflowRun, data), id=id) for id, data in db.execute(query)]
+        return self._database.each(_run, sql.LATEST_RUNS, project=project, state=state, most=most or ALL)
 
     def ask_to_stop(self, id: int) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(update(RUN).where(RUN.c.id == id).values(stopping=True))
+        self._database.write(sql.STOP_RUN, id=id)
 
     def stopping(self, id: int) -> bool:
-        with self._database.transaction() as db:
-            return bool(db.execute(_STOPPING, {"id": id}).scalar())
+        return self._database.first(bool, sql.RUN_STOPPING, id=id) is True
 
     def add_lines(self, run: int, lines: Sequence[Line]) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(insert(LINE), [{"run": run, "kind": line.kind.value, "text": line.text} for line in lines])
+        self._database.write_each(sql.ADD_LINE, [codec.fields(line) | {"run": run} for line in lines])
 
     def clear_lines(self, run: int) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(delete(LINE).where(LINE.c.run == run))
+        self._database.write(sql.CLEAR_LINES, run=run)
 
     def lines(
         self, run: int, after: int = 0, most: int | None = None, kinds: Sequence[LineKind] = tuple(LineKind)
     ) -> list[Line]:
         """The last `most`, oldest first."""
-        query = select(LINE.c.kind, LINE.c.text, LINE.c.id).order_by(LINE.c.id.desc()).limit(most)
-        query = query.where(LINE.c.run == run, LINE.c.id > after, LINE.c.kind.in_([kind.value for kind in kinds]))
-        with self._database.transaction() as db:
-            return [Line(LineKind(kind), text, id) for kind, text, id in db.execute(query)][::-1]
+        which = {"run": run, "after": after, "kinds": json.dumps(kinds), "most": ALL if most is None else most}
+        return self._database.each(_line, sql.LATEST_LINES, **which)[::-1]
 
 
-def _script(project: int, digest: str) -> ColumnElement[bool]:
-    return (SCRIPT.c.project == project) & (SCRIPT.c.digest == digest)
+def _run(id: int, data: str) -> WorkflowRun:
+    return replace(codec.decode(WorkflowRun, data), id=id)
+
+
+def _line(kind: str, text: str, id: int) -> Line:
+    return Line(LineKind(kind), text, id)

@@ -55,6 +55,8 @@ class Background(QObject):
 def as_refusal(error: BaseException) -> Refusal:
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, OSError) and error.filename:
+        return Refusal(Code.UNAVAILABLE, f"{error.strerror}: {error.filename}.")
     if not isinstance(error, OSError):  # A fault of ours. The terminal gets the details, and the window stays up.
         sys.excepthook(type(error), error, error.__traceback__)
     return Refusal(Code.UNAVAILABLE, f"That did not work: {error}.", "Try again.")

@@ -38,9 +38,8 @@ class Ribbon(QFrame):
 
 
 def run() -> None:
-    application = desktop.start_qt()
-    with playing(Theme(application), PACE):
-        application.exec()
+    with playing(Theme(desktop.start_qt()), PACE):
+        desktop.until_quit()
 
 
 @contextmanager
@@ -55,7 +54,7 @@ def playing(theme: Theme, pace: float) -> Iterator[Shell]:
 
     with scratch_app() as app, desktop.opened(app, theme, ribbon) as shell:
         ribbon.started.connect(shell.desk.go)
-        shell.stack.place = "demo"  # No page until the team exists.
+        shell.stack.place = 0  # No project has this id, so there is no page until the team exists.
         player = threading.Thread(target=tell, args=(app,), name="demo")
         player.start()
         try:

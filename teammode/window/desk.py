@@ -13,7 +13,8 @@ from teammode.services.overview import Overview
 from teammode.window.background import Background, Refused
 from teammode.window.feed import Feed
 from teammode.window.preferences import Preferences
-from teammode.window.theme import Theme
+from teammode.window.registry import Place
+from teammode.window.theme import Theme, Tone
 
 T = TypeVar("T")
 
@@ -21,8 +22,9 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Notice:
     text: str
-    bad: bool = False
-    undo: Callable[[], object] | None = None
+    tone: Tone = Tone.GOOD
+    button: tuple[str, Callable[[], object]] | None = None
+    stays: bool = False  # Until it is dismissed or replaced.
 
 
 class Desk(QObject):
@@ -32,6 +34,7 @@ class Desk(QObject):
     opened = Signal(QWidget)
     returned = Signal()
     closing = Signal()
+    restoring = Signal()  # The person wants a backup put back, for which the store has to be closed.
 
     def __init__(self, app: App, theme: Theme) -> None:
         super().__init__()
@@ -45,7 +48,9 @@ class Desk(QObject):
         self._closed = False
         self._feed = Feed(self, app)
         self._feed.arrived.connect(self._take_overview)
-        self._feed.failed.connect(self.complain)
+        self._feed.failed.connect(self._fell_behind)
+
+    def start(self) -> None:
         self._feed.start()
 
     def close(self) -> None:
@@ -65,8 +70,8 @@ class Desk(QObject):
         if not self._closed:
             self.background.run(owner or self, work, done, refused or self.complain)
 
-    def go(self, place: str | int) -> None:
-        """To a sidebar page by its title, or to a project by its id."""
+    def go(self, place: Place | int) -> None:
+        """To a sidebar page, or to a project by its id."""
         self.went.emit(place)
 
     def open(self, page: QWidget) -> None:
@@ -76,15 +81,18 @@ class Desk(QObject):
     def back(self) -> None:
         self.returned.emit()
 
-    def tell(self, text: str, undo: Callable[[], object] | None = None) -> None:
-        self.noticed.emit(Notice(text, undo=undo))
+    def tell(self, notice: Notice | str) -> None:
+        self.noticed.emit(notice if isinstance(notice, Notice) else Notice(notice))
 
     def complain(self, why: Refusal | str) -> None:
-        self.noticed.emit(Notice(str(why), bad=True))
+        self.tell(Notice(str(why), Tone.BAD, stays=True))
 
     def copy(self, text: str, told: str) -> None:
         QApplication.clipboard().setText(text)
         self.tell(told)
+
+    def _fell_behind(self, why: str) -> None:
+        self.tell(Notice(f"The view is not up to date. {why}", Tone.BAD, ("Backups…", self.restoring.emit), stays=True))
 
     def _take_overview(self) -> None:
         if not self._closed:

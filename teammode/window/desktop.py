@@ -7,31 +7,65 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
+from teammode.core.refusal import Refusal
 from teammode.services.app import App
-from teammode.services.watching import keep_watching
 from teammode.window import libraries
-from teammode.window.desk import Desk
+from teammode.window.desk import Desk, Notice
 from teammode.window.instance import Instance
 from teammode.window.shell import Shell
 from teammode.window.theme import Theme
 from teammode.window.tray import Tray
 
+_INTERRUPTS = signal.SIGINT, signal.SIGTERM
+_RESTORE = 100  # Qt itself ends the loop with 1 when the display goes, as at logout.
+
 
 def run() -> None:
-    application = start_qt()
-    with closing(App()) as app, closing(Instance(app.home)) as instance:
+    """A store that cannot be opened, or that the person wants replaced, leads to the rescue window and back."""
+    theme, restored = Theme(start_qt()), ""
+    while True:
+        try:
+            app, trouble = App(), ""
+        except Refusal as refusal:
+            print(trouble := str(refusal), file=sys.stderr)
+        if not trouble and not _work_in(app, theme, restored):
+            return
+        from teammode.window.rescue import Rescue
+
+        rescue = Rescue(theme, trouble)
+        if not rescue.exec() and trouble:
+            sys.exit(1)
+        restored = rescue.outcome
+
+
+def _work_in(app: App, theme: Theme, greeting: str) -> bool:
+    """Until the person quits, or asks to restore a backup. Returns whether it was the latter."""
+    with closing(app), closing(Instance(app.home)) as instance:
         if not instance.first:
             print("Team Mode is already open for this data folder.")
-            return
-        with opened(app, Theme(application)) as shell:
+            return False
+        with opened(app, theme) as shell:
             instance.called.connect(shell.come_forward)
             tray = Tray(shell)
-            shell.closed.connect(lambda: tray.keeps_running or application.quit())
-            application.setQuitOnLastWindowClosed(False)
-            application.exec()
+            shell.closed.connect(lambda: tray.keeps_running or QApplication.exit())
+            shell.desk.restoring.connect(lambda: QApplication.exit(_RESTORE))
+            if greeting:
+                shell.desk.tell(Notice(greeting, stays=True))
+            QApplication.setQuitOnLastWindowClosed(False)
+            return until_quit() == _RESTORE
+
+
+def until_quit() -> int:
+    """Run the event loop. A signal ends it when Python next runs, which is by the feed's next tick."""
+    for interrupt in _INTERRUPTS:
+        signal.signal(interrupt, lambda *_: QApplication.exit())
+    code = QApplication.exec()
+    for interrupt in _INTERRUPTS:
+        signal.signal(interrupt, signal.SIG_DFL)
+    return code
 
 
 def start_qt() -> QApplication:
@@ -41,23 +75,28 @@ def start_qt() -> QApplication:
     application.setDesktopFileName("teammode")
     # Each call from Qt into Python waits this long for a busy worker thread, and a repaint makes hundreds.
     sys.setswitchinterval(0.0002)
-    for interrupt in (signal.SIGINT, signal.SIGTERM):  # Seen when Python next runs, which is by the feed's next tick.
-        signal.signal(interrupt, lambda *_: application.exit())
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would never run while Qt waits.
     return application
 
 
 @contextmanager
 def opened(app: App, theme: Theme, ribbon: QWidget | None = None) -> Iterator[Shell]:
-    with keep_watching(app), closing(Desk(app, theme)) as desk:
+    with closing(Desk(app, theme)) as desk:
         shell = Shell(desk, ribbon)
         shell.show()
+        QApplication.processEvents()  # The frame is painted before what fills it is imported.
+        from teammode.services.watching import keep_watching
+
+        desk.start()
         gc.freeze()  # A full collection over all that was imported would stall the window.
         gc.enable()
         try:
-            yield shell
+            with keep_watching(app):
+                yield shell
         finally:
             shell.hide()
             shell.deleteLater()
+            QApplication.sendPostedEvents(shell, QEvent.Type.DeferredDelete)
 
 
 def _report(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:

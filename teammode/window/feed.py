@@ -9,7 +9,7 @@ from teammode.services.app import App
 from teammode.services.overview import Overview
 from teammode.window.background import as_refusal
 
-_BREATH = 0.015  # Seconds. A burst of commits is drawn as one, and leaves the UI thread time for the person.
+BREATH = 0.015  # Seconds. A burst of commits is drawn as one, and leaves the UI thread time for the person.
 
 
 class Feed(QObject):
@@ -36,7 +36,8 @@ class Feed(QObject):
     def close(self) -> None:
         self._stop.set()
         self._app.database.bell.ring()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def _follow(self) -> None:
         while not self._stop.is_set():
@@ -46,7 +47,7 @@ class Feed(QObject):
                     if not self._announced:
                         self._announced = True
                         self.arrived.emit()
-                    self._stop.wait(_BREATH)
+                    self._stop.wait(BREATH)
             except Exception as error:  # Whatever it was, a view that has stopped must say so.
-                self.failed.emit(f"The view is not up to date. {as_refusal(error)}")
+                self.failed.emit(str(as_refusal(error)))
                 self._stop.wait(overview.TICK_SECONDS)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 ADD_PROJECT = "Ctrl+O"
 REQUEST = "Ctrl+N"
@@ -12,6 +12,8 @@ MESSAGE = "Ctrl+E"
 PAUSE = "Ctrl+P"
 CHECKS = "Ctrl+R"
 NEEDED = "Ctrl+J"
+NEXT_WAITING = "Ctrl+Shift+J"  # Among large projects.
+SEND = "Ctrl+Return"
 SEARCH = "Ctrl+F"
 SETTINGS = "Ctrl+,"
 BACK = "Esc"
@@ -27,7 +29,7 @@ EXPLAINED = {
     PAUSE: "Pause or resume",
     CHECKS: "Run the checks now",
     SEARCH: "Search the activity or the tasks",
-    "Ctrl+Return": "Send the form",
+    SEND: "Send the form",
     BACK: "Go back",
     ADD_PROJECT: "Add a project",
     SETTINGS: "Settings",
@@ -49,7 +51,8 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
         )
         return line.y(), child.mapTo(widget, QPoint()).x()
 
-    if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value:
+    # A page that was just opened has the focus itself, and Tab has to go on into it.
+    if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value or widget is QApplication.focusWidget():
         yield widget
     children = [each for each in widget.children() if isinstance(each, QWidget) and each.isVisible()]
     children = sorted((each for each in children if not each.isWindow() and each.height()), key=QWidget.y)

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from teammode.core.team import Stage
 from teammode.window import keys, registry
 from teammode.window.desk import Desk
-from teammode.window.pages.add_project import AddProjectPage
-from teammode.window.registry import WORKFLOWS
-from teammode.window.sidebar import ADD_PROJECT, SETTINGS, Sidebar
+from teammode.window.registry import Place
+from teammode.window.sidebar import Sidebar
 from teammode.window.stack import Stack
 from teammode.window.widgets.buttons import Act
 from teammode.window.widgets.layout import column, holder, row
@@ -26,7 +25,7 @@ class Shell(QMainWindow):
         self.desk, desk.window = desk, self
         desk.theme.choose(desk.preferences.scheme)
         self.stack = Stack(desk)
-        self.sidebar = Sidebar(desk, {title: icon for title, (icon, _) in registry.PAGES.items()})
+        self.sidebar = Sidebar(desk)
         self.setCentralWidget(
             holder(row(self.sidebar, (column(*filter(None, [ribbon]), (self.stack, 1), gap=0), 1), gap=0))
         )
@@ -40,36 +39,36 @@ class Shell(QMainWindow):
         desk.opened.connect(self.stack.open)
         desk.returned.connect(self.stack.back)
         self.alerts = Alerts(desk)
-        self.alerts.waiting.connect(partial(self.sidebar.badge, WORKFLOWS))
+        self.alerts.waiting.connect(partial(self.sidebar.badge, Place.WORKFLOWS))
         self._add_shortcuts()
         self.stack.setFocus()
 
     def _add_shortcuts(self) -> None:
         acts: dict[str, Act] = {
-            keys.ADD_PROJECT: partial(self._go, ADD_PROJECT),
-            keys.SETTINGS: partial(self._go, SETTINGS),
+            keys.ADD_PROJECT: partial(self._go, Place.ADD_PROJECT),
+            keys.SETTINGS: partial(self._go, Place.SETTINGS),
             keys.NEEDED: self.go_where_needed,
             keys.BACK: self.stack.back,
             keys.CLOSE: self.close,
             keys.QUIT: QApplication.quit,
         }
         acts |= {f"Ctrl+{number + 1}": partial(self._go_to_project, number) for number in range(9)}
-        acts |= {f"Alt+{number + 1}": partial(self._go, title) for number, title in enumerate(registry.PAGES)}
+        acts |= {f"Alt+{number + 1}": partial(self._go, title) for number, title in enumerate(registry.LISTED)}
         for key, act in acts.items():
             QShortcut(QKeySequence(key), self).activated.connect(act)
 
     def _present(self) -> None:
         overview = self.desk.overview
-        if not self.stack.place:
+        if self.stack.place is None:
             live = [view.project for view in overview.teams if view.stage is not Stage.ENDED]
             first = overview.project(self.desk.preferences.project) or next(iter([*live, *overview.projects]), None)
-            self.stack.place = first.id if first else ADD_PROJECT
+            self.stack.place = first.id if first else Place.ADD_PROJECT
         self.sidebar.present(overview, self.stack.place)
         self.stack.present()
         needs = sum(len(view.needs) for view in overview.teams)
         self.setWindowTitle(f"({needs}) Team Mode" if needs else "Team Mode")
 
-    def _go(self, place: str | int) -> None:
+    def _go(self, place: Place | int) -> None:
         if isinstance(place, int):
             self.desk.project = place
         self.stack.go(place)
@@ -99,9 +98,11 @@ class Shell(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._go(ADD_PROJECT)
+        from teammode.window.pages.add_project import AddProjectPage
+
+        self._go(Place.ADD_PROJECT)
         if isinstance(page := self.stack.currentWidget(), AddProjectPage):
-            page.choose(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+            page.folder.choose(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.desk.preferences.remember(self.saveGeometry(), self.desk.project)

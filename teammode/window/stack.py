@@ -1,15 +1,13 @@
 """Which page is showing. Pages are kept, so that each is found as it was left, with anything typed in it."""
 
+from pkgutil import resolve_name
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from teammode.window import registry
 from teammode.window.desk import Desk
-from teammode.window.pages.add_project import AddProjectPage
-from teammode.window.pages.new_team import NewTeamPage
-from teammode.window.pages.settings import SettingsPage
-from teammode.window.sidebar import ADD_PROJECT, SETTINGS
-from teammode.window.team.page import TeamPage
+from teammode.window.registry import Place
 from teammode.window.widgets.layout import discard
 from teammode.window.widgets.notices import Notices
 from teammode.window.widgets.page import Page
@@ -18,15 +16,17 @@ from teammode.window.widgets.page import Page
 class Stack(QStackedWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.place: str | int = ""  # A page's title or a project's id, or nothing before the first overview.
+        self.place: Place | int | None = None  # A page or a project's id, or nothing before the first overview.
         self._desk = desk
-        self._kept: dict[str | int, tuple[int | None, Page]] = {}  # With the team that a project's page is for.
+        self._kept: dict[
+            Place | int | None, tuple[int | None, Page]
+        ] = {}  # With the team that a project's page is for.
         self._over: list[Page] = []
         self._showing: Page | None = None
         self._notices = Notices(self)
         desk.noticed.connect(self._notices.present)
 
-    def go(self, place: str | int) -> None:
+    def go(self, place: Place | int) -> None:
         self.place = place
         while self._over:
             self._drop(self._over.pop())
@@ -64,18 +64,23 @@ class Stack(QStackedWidget):
 
     def _make(self, team: int | None) -> Page | None:
         desk, place = self._desk, self.place
+        if isinstance(place, Place):
+            page: Page = resolve_name(f"teammode.window.{registry.PAGES[place][1]}")(desk)
+            return page
         if team is not None:
-            return TeamPage(desk, team, [make(desk) for make in registry.PANELS])
-        if isinstance(place, int):
-            project = desk.overview.project(place)  # One that was just approved may not be in it yet.
-            return NewTeamPage(desk, project) if project else None
-        if place in registry.PAGES:
-            return registry.PAGES[place][1](desk)
-        return AddProjectPage(desk) if place == ADD_PROJECT else SettingsPage(desk) if place == SETTINGS else None
+            from teammode.window.team.page import TeamPage
+
+            return TeamPage(desk, team)
+        if place and (project := desk.overview.project(place)):  # One that was just approved may not be in it yet.
+            from teammode.window.pages.new_team import NewTeamPage
+
+            return NewTeamPage(desk, project)
+        return None
 
     def _drop(self, page: Page) -> None:
         self.removeWidget(page)
-        discard(page)
+        if not page.kept:
+            discard(page)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._notices.place()

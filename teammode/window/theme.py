@@ -1,4 +1,4 @@
-"""The colours, type sizes and icons. The palette and the style sheet are both made from them."""
+"""The colours and type sizes. The palette and the style sheet are both made from them."""
 
 import sys
 from enum import Enum
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from teammode import locations
 from teammode.core.records import Actor
-from teammode.window import glyphs
 
 
 class Tone(Enum):
@@ -20,6 +19,7 @@ class Tone(Enum):
     GROUND = "#f6f7f9", "#15171c"
     SIDE = "#eceef2", "#101216"
     CARD = "#ffffff", "#1e2128"
+    RAISED = "#ffffff", "#2f343f"  # The chosen one in the sidebar.
     WELL = "#f4f5f8", "#262a33"
     HOVER = "#e6e9ef", "#2f343f"
     LINE = "#dfe2e8", "#30353f"
@@ -111,11 +111,6 @@ def font(style: Type) -> QFont:
     found.setPointSizeF(body.pointSizeF() * style.value[0])
     found.setWeight(style.value[1])
     return found
-
-
-def icon(name: str, tone: Tone = Tone.MUTED) -> QIcon:
-    """`name` is one of the Material Design Icons."""
-    return glyphs.icon(name, tone.value[Theme.dark])
 
 
 def tone_of(actor: Actor) -> Tone:

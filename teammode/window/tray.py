@@ -1,5 +1,7 @@
 """The tray icon, and a notification when a team newly needs the person or completes a request."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
@@ -11,7 +13,7 @@ from teammode.core.records import Outcome
 from teammode.core.team import Stage
 from teammode.window import theme, wording
 from teammode.window.preferences import Switch
-from teammode.window.registry import WORKFLOWS
+from teammode.window.registry import Place
 from teammode.window.shell import Shell
 from teammode.window.theme import Tone
 from teammode.window.widgets.marks import fill_rounded
@@ -24,7 +26,7 @@ class Tray(QSystemTrayIcon):
         super().__init__(QApplication.windowIcon(), shell)
         self._shell, self._desk = shell, shell.desk
         self._known: dict[int, Progress] = {}
-        self._about: str | int = ""
+        self._about: Place | int = Place.PROJECTS
         self._needed = False
         menu = QMenu(shell)
         menu.addAction("Open Team Mode").triggered.connect(shell.come_forward)
@@ -34,7 +36,7 @@ class Tray(QSystemTrayIcon):
         self.activated.connect(self._open)
         self.messageClicked.connect(self._open_team)
         self._desk.changed.connect(self._present)
-        shell.alerts.told.connect(self._announce_workflow)
+        shell.alerts.told.connect(partial(self._announce, Place.WORKFLOWS))
         self.show()
 
     @property
@@ -53,7 +55,7 @@ class Tray(QSystemTrayIcon):
             self.setIcon(_badged() if needed else QApplication.windowIcon())
             self.setToolTip("Team Mode needs you" if needed else "Team Mode")
 
-    def _announce(self, place: str | int, title: str) -> None:
+    def _announce(self, place: Place | int, title: str) -> None:
         in_sight = self._shell.isActiveWindow() and self._shell.stack.place == place
         if self._desk.preferences.is_on(Switch.NOTIFY) and not in_sight:
             self._about, title = place, words.brief(words.printable(title))
@@ -61,9 +63,6 @@ class Tray(QSystemTrayIcon):
             self.showMessage(title, "Open Team Mode to see.", QApplication.windowIcon())
             QApplication.alert(self._shell)
             self.announced.emit(title)
-
-    def _announce_workflow(self, title: str) -> None:
-        self._announce(WORKFLOWS, title)
 
     def _open(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is not QSystemTrayIcon.ActivationReason.Context:

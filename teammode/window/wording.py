@@ -1,6 +1,7 @@
 """How the window puts the team's state into a few words, and which tone goes with them."""
 
 import time
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from teammode.core import words
@@ -37,12 +38,21 @@ def dotted(*parts: str) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
-def name_of(project: Project) -> str:
-    return PurePath(project.root).name
+def name_of(project: Project, among: Iterable[Project] = ()) -> str:
+    """Its folder's name, with as many folders above it as tell it from the others."""
+    parts, others = PurePath(project.root).parts, [PurePath(each.root).parts for each in among if each.id != project.id]
+    kept = next((n for n in range(1, len(parts)) if all(other[-n:] != parts[-n:] for other in others)), len(parts))
+    return str(PurePath(*parts[-kept:]))
 
 
 def who(actor: Actor) -> str:
     return {Actor.PERSON: "you", Actor.APP: "the app"}.get(actor, actor.value)
+
+
+def client(name: str) -> str:
+    """Most clients give their name as a package's, such as `some-agent-mcp-client`."""
+    parts = name.removesuffix("-mcp-client").split("-")
+    return " ".join("CLI" if part == "cli" else part[:1].upper() + part[1:] for part in parts)
 
 
 def ago(moment: float) -> str:

@@ -1,7 +1,8 @@
 """Every snapshot is a checkpoint. They thin out with age, and what no checkpoint or record needs is deleted."""
 
+import re
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from teammode.workspace.files import replace_file
 from teammode.workspace.objects import Objects
@@ -25,26 +26,26 @@ class Checkpoints:
     def all(self) -> list[tuple[int, str]]:
         """Each one's time and tree, newest first."""
         lines = self._file.read_text().split("\n") if self._file.exists() else []
-        entries = (line.partition(" ") for line in reversed(lines))
-        return [
-            (int(at), tree) for at, _, tree in entries if len(tree) == 40 and at.isdigit() and self._objects.has(tree)
-        ]
+        entries = [line.split(" ") for line in reversed(lines) if re.fullmatch(r"\d+ [0-9a-f]{40}", line)]
+        existing = self._objects.existing(tree for _, tree in entries)
+        return [(int(at), tree) for at, tree in entries if tree in existing]
 
     def prune(self, trees: Collection[str], blobs: Collection[str], budget: int = BUDGET_BYTES) -> None:
         """Delete old versions. `trees` and `blobs` stay, whatever they cost."""
         self._hold("needed", [*map(_as_entry, trees), *blobs])
         kept = _thinned(self.all(), time.time())
         while True:
-            self._hold("checkpoints", (_as_entry(tree) for _, tree in kept))
+            self._hold("checkpoints", [_as_entry(tree) for _, tree in kept])
             only_theirs = ("checkpoints", "--not", "needed", "HEAD^{tree}", "--")
             if not kept[1:] or int(self._objects.git("rev-list", "--objects", "--disk-usage", *only_theirs)) <= budget:
                 break
             kept = kept[: len(kept) // 2]
         replace_file(self._file, "".join(f"\n{at} {tree}" for at, tree in reversed(kept)).encode())
-        self._objects.git("prune", "--expire=now")
+        self._objects.prune()
 
-    def _hold(self, name: str, entries: Iterable[str]) -> None:
-        present = sorted(entry for entry in set(entries) if self._objects.has(entry[-40:]))
+    def _hold(self, name: str, entries: Collection[str]) -> None:
+        existing = self._objects.existing(entry[-40:] for entry in entries)
+        present = sorted({entry for entry in entries if entry[-40:] in existing})
         self._objects.hold(name, self._objects.write_list(present))
 
 

@@ -89,7 +89,7 @@ def protected_contents(snapshots: Snapshots, patterns: Collection[str]) -> Itera
     """Matching every file is slow, so only those are tried that hold the longest plain part of some pattern."""
     parts = (max(re.split(r"[*?/]", paths.fold(pattern)), key=len) for pattern in patterns)
     likely = re.compile("|".join(map(re.escape, parts)))
-    for path in snapshots.files(snapshots.take()):
+    for path in records(snapshots.objects.git("ls-tree", "-r", "-z", "--name-only", snapshots.take())):
         if likely.search(paths.fold(path)) and snapshots.protected.covers(path):
             yield _text(snapshots.root / path)
 

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from teammode.core.refusal import Code, Refusal
 from teammode.workspace.files import disk_refusals, replace_file
 from teammode.workspace.repository import Repository
 from teammode.workspace.rewrites import rewrite_file
@@ -37,9 +38,19 @@ def install(repository: Repository, command: Sequence[str]) -> Path:
         else:
             hook.parent.mkdir(parents=True, exist_ok=True)
             if os.path.lexists(hook):
-                hook.replace(hook.with_name(_ASIDE))
+                _set_aside(hook)
             replace_file(hook, _WRAPPER.replace(b"\n", b"\n" + line, 1), 0o777)
     return hook
+
+
+def _set_aside(hook: Path) -> None:
+    if os.path.lexists(aside := hook.with_name(_ASIDE)):
+        raise Refusal(
+            Code.CONFLICT,
+            f"The guard set an earlier hook of yours aside as {aside}, and has since been replaced by another.",
+            "Move or delete that file, then install the guard again.",
+        )
+    hook.replace(aside)
 
 
 def remove(repository: Repository) -> None:

@@ -16,6 +16,12 @@ LITTER_FILES = (
     *(".*.sw[a-px]", "4913", "*~", ".#*", "[#]*#", "*.kate-swp", "*___jb_tmp___", "*___jb_old___", ".teammode-*.tmp"),
 )
 _LITTER = re.compile("|".join(map(translate, LITTER_FILES)))
+_LITTER_FOLDER = re.compile("|".join(map(translate, LITTER_FOLDERS)))
+
+
+def in_litter_folder(path: str) -> bool:
+    """Or is one."""
+    return any(map(_LITTER_FOLDER.match, path.split("/")))
 
 
 def is_litter(path: str) -> bool:
@@ -35,11 +41,11 @@ class Protected:
     """The paths whose content is secret."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = tuple(patterns)
+        self.patterns = tuple(patterns)
         self._folders = tuple(pattern for pattern in patterns if pattern.endswith("/"))
 
     def covers(self, path: str) -> bool:
-        return _is_protected(path, self._patterns)
+        return _is_protected(path, self.patterns)
 
     def names_folder(self, folder: str) -> bool:
         """Whether a pattern is meant for this folder, as `secrets/` is. `.env*` is not meant for a venv in `.env/`."""

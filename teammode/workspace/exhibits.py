@@ -5,10 +5,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from teammode import locations
 from teammode.core import limits, paths, words
 from teammode.core.records import Project
 from teammode.core.refusal import Code, Refusal
-from teammode.workspace import spelling
 from teammode.workspace.files import disk_refusals
 
 # A screenshot saved inside the project would be a stray, so pictures may come from anywhere.
@@ -31,7 +31,7 @@ def keep(project: Project, given: Sequence[str], folder: Path) -> tuple[str, ...
 def _source(project: Project, given: str) -> Path:
     limits.at_most(len(given), limits.PATH_CHARACTERS, "characters in a path")
     real = os.path.realpath(os.path.join(project.root, words.printable(given).strip().replace("\\", "/")))
-    inside = spelling.inside(project.root, real)
+    inside = locations.inside(project.root, real)
     if inside is None and not real.lower().endswith(_PICTURES):
         why = "is outside the project, and not a picture"
     elif inside and paths.is_protected(inside, project.settings.protected):

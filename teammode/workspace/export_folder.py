@@ -25,7 +25,7 @@ class Outcome:
     def described(self) -> str:
         done = f"Wrote {words.counted(len(self.written), 'file')} in {self.folder}; {self.unchanged:,} were up to date."
         kept = [f"Left {path} as it is: {why}." for path, why in self.kept.items()]
-        return "\n".join([done, *kept, *["To have one of those written afresh, move it aside."] * bool(kept)])
+        return "\n".join([done, *kept, "To have one of those written afresh, move it aside."]) if kept else done
 
 
 class ExportFolder:
@@ -46,7 +46,7 @@ class ExportFolder:
             raise Refusal(Code.BAD_PATH, f"Nothing was added, because {obstacle}.", "Clear the way, and export again.")
         old = file.read_bytes() if file.exists() else b""
         if new := addition(old):
-            self._put({path: old + new})
+            self._put({path: old + new}, len(self._exported.others_part(file, old)))
         else:
             self.outcome.unchanged += 1
 
@@ -58,7 +58,7 @@ class ExportFolder:
         old = b"" if obstacle else file.read_bytes()
         if digest(old) == digest(content):
             self.outcome.unchanged += 1
-        elif not obstacle and self._exported.wrote(file, old):
+        elif old and not self._exported.others_part(file, old):
             return True
         else:
             self.outcome.kept[path] = obstacle or "it has writing that no export made"
@@ -67,12 +67,14 @@ class ExportFolder:
     def _obstacle(self, file: Path) -> str:
         if file.is_symlink() or behind_link(file):
             return "it is a link, or lies behind one"
+        if file.is_file():
+            return "" if os.access(file, os.W_OK) else "it is read-only"
         if file.exists():
-            return "it is not a file" if not file.is_file() else "" if os.access(file, os.W_OK) else "it is read-only"
+            return "it is not a file"
         return "" if next(each for each in file.parents if each.exists()).is_dir() else "a file is in its way"
 
-    def _put(self, contents: dict[str, bytes]) -> None:
-        self._exported.note({self.top / path: content for path, content in contents.items()})
+    def _put(self, contents: dict[str, bytes], before: int = 0) -> None:
+        self._exported.note({self.top / path: content for path, content in contents.items()}, before)
         for path, content in contents.items():
             file = self.top / path
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -30,6 +30,15 @@ def replace_link(file: Path, target: str) -> None:
         draft.symlink_to(target)
 
 
+def clear_dead_drafts(folder: Path) -> None:
+    """A process that was killed while it wrote a file there has left its draft."""
+    for draft in folder.glob(".teammode-*-*.tmp"):
+        import psutil
+
+        if (writer := draft.name.split("-")[1]).isdecimal() and not psutil.pid_exists(int(writer)):
+            draft.unlink(missing_ok=True)
+
+
 def folder_gone(root: Path) -> Refusal:
     instead = "Put it back, or end the team. If it was moved, the person runs: teammode project move OLD NEW"
     return Refusal(Code.UNAVAILABLE, f"The project folder {root} is gone.", instead)
@@ -49,7 +58,7 @@ def disk_refusals() -> Iterator[None]:
 
 @contextmanager
 def _draft_of(file: Path) -> Iterator[Path]:
-    draft = file.with_name(f".teammode-{secrets.token_hex(6)}.tmp")
+    draft = file.with_name(f".teammode-{os.getpid()}-{secrets.token_hex(4)}.tmp")
     try:
         yield draft
         draft.replace(file)

@@ -7,6 +7,8 @@ from subprocess import PIPE, TimeoutExpired
 from teammode.core.refusal import Code, Refusal
 from teammode.workspace.processes import end_tree, unbundled_environment
 
+MOST_PATHS = 100  # git matches each file against each path that it is given, so past this a full look is quicker.
+
 # Where git and the person's settings are, and who the person is. Every other variable is about somebody else's call.
 _INHERITED = ("GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 _IDENTITY = ("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL")
@@ -47,7 +49,7 @@ def run_git(
         from git import Git  # Slow to import, and a claim or a status never needs it.
     except ImportError as error:
         raise Refusal(Code.UNAVAILABLE, "git was not found.", "Install git and put it on PATH.") from error
-    # GitPython can add variables but not remove them. To git, an empty one is as good as none.
+    # GitPython starts from the whole environment. To git, an empty variable is as good as none.
     own = unbundled_environment()
     blank = {
         name: ""
@@ -61,6 +63,7 @@ def run_git(
         as_process=True,
         env={**own, **blank, **env},
         start_new_session=timeout is not None,
+        allow_unsafe_options=True,  # Every option is the app's own, `--template=` and `--pathspec-from-file=-` too.
     )
     try:
         output, said = running.communicate(feed, timeout)

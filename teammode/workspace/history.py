@@ -19,6 +19,10 @@ def changed(repository: Repository, old: str, new: str) -> list[str]:
     return records(repository.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
 
 
+def added(repository: Repository, old: str, new: str) -> list[str]:
+    return records(repository.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", old, new))
+
+
 def parents(repository: Repository, commit: str) -> list[str]:
     return repository.ask("rev-parse", f"{commit}^@").split()
 

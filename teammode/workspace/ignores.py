@@ -21,14 +21,19 @@ class Ignores:
     sources: list[str] = field(default_factory=list)  # Files outside the project that these rules came from.
     stamp: str = ""
 
-    def current(self, root: Path, repository: Repository | None) -> bool:
-        return self.stamp == f"{root} {repository} {stamp(self.sources)}"
+    def current(self, root: Path, repository: Repository | None, *, pinned: bool) -> bool:
+        """If `pinned`, only a move of the project or its repository outdates them."""
+        return self.stamp.startswith(f"{root} {repository} {'' if pinned else stamp(self.sources)}")
+
+
+def is_site(root: Path) -> bool:
+    """Whether it is the folder of a team's worktrees."""
+    return root.parent.name == "worktrees" and (root / COMBINED / ".git").is_file()
 
 
 def ruling_repository(root: Path) -> Repository | None:
-    """The one whose rules apply. For a folder of a team's worktrees that is theirs, which lies below it."""
-    site = root.parent.name == "worktrees" and (root / COMBINED / ".git").is_file()
-    return find_repository(root / COMBINED if site else root)
+    """The one whose rules apply. For a team's worktrees that is theirs, which lies below their folder."""
+    return find_repository(root / COMBINED if is_site(root) else root)
 
 
 def carry_over(root: Path, repository: Repository | None, exclude: Path, private: Path) -> Ignores:

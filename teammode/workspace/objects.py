@@ -1,7 +1,7 @@
 """The private git directory in which a project's snapshots are kept."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -20,8 +20,12 @@ STAND_IN = b"Team Mode kept no copy: "
 _SETTINGS = (
     *("core.symlinks=true", "core.protectNTFS=false", "core.protectHFS=false", "core.longpaths=true"),
     *("core.compression=1", "index.version=4", "index.skipHash=true", "gc.auto=0", "status.showStash=false"),
+    *("fastimport.unpackLimit=0", "repack.writeBitmaps=false"),
 )
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_LITERAL_PATHSPECS": "1"}
+# Without it, glibc gives zlib's buffer back to the system after each object, and that is most of git's time.
+_ROOMY_HEAP = {"MALLOC_TOP_PAD_": str(2**20)}
+_PACK_BYTES = 16 * 2**20
 _EXACT_BYTES = "* -text -eol -crlf -ident -filter -working-tree-encoding !diff\n"
 
 
@@ -48,7 +52,7 @@ class Objects:
         write_index: bool = True,
     ) -> bytes:
         """`top` is the work tree, for a command that needs one."""
-        env = {**places(self.folder, self.folder, top or self.folder), **_ISOLATED}
+        env = {**places(self.folder, self.folder, top or self.folder), **_ISOLATED, **_ROOMY_HEAP}
         settings = (*_SETTINGS, f"core.excludesFile={os.devnull}")
         return run_git(arguments, {**env, "GIT_OPTIONAL_LOCKS": str(int(write_index))}, feed, settings, fine)
 
@@ -72,9 +76,30 @@ class Objects:
         """Keep a tree from being pruned, in place of the last one held under this name."""
         replace_file(self.folder / "refs" / "tags" / name, f"{tree}\n".encode())
 
-    def has(self, name: str) -> bool:
-        """Nothing here is ever packed, so an object is a file."""
-        return (self.folder / "objects" / name[:2] / name[2:]).is_file()
+    def existing(self, names: Iterable[str]) -> set[str]:
+        asked = "".join(f"{name}\n" for name in names if name).encode()
+        answers = self.git("cat-file", "--batch-check=%(objectname)", "--buffer", feed=asked) if asked else b""
+        return {answer for answer in answers.decode().splitlines() if not answer.endswith(" missing")}
+
+    def pack(self, contents: Iterable[bytes]) -> None:
+        """Store many blobs in few files."""
+        remaining = iter(contents)
+        while script := _import_script(remaining):
+            self.git("fast-import", "--quiet", "--depth=0", feed=script)
+
+    def keep_packs(self) -> None:
+        """The first snapshot is most of the store and is never pruned, so its packs need never be written again."""
+        for pack in self._open_packs():
+            pack.with_suffix(".keep").touch()
+
+    def prune(self) -> None:
+        """Delete what no tag and no index entry leads to. What is in a pack goes once there is a second pack."""
+        if len(self._open_packs()) > 1:
+            self.git("repack", "-adqn", "--window=0")
+        self.git("prune", "--expire=now")
+
+    def _open_packs(self) -> list[Path]:
+        return [pack for pack in self.folder.glob("objects/pack/*.pack") if not pack.with_suffix(".keep").exists()]
 
     def drop_unwritten(self) -> None:
         """A power cut can leave an object's file empty, and git would never write that object again."""
@@ -110,6 +135,16 @@ class Objects:
             old_mode, new_mode, old_id, new_id, _ = summary[1:].split()
             changes[path] = (_blob(old_mode, old_id), _blob(new_mode, new_id))
         return changes
+
+
+def _import_script(contents: Iterator[bytes]) -> bytes:
+    """For as many of them as may be held in memory at once."""
+    script = BytesIO()
+    for content in contents:
+        script.write(b"blob\ndata %d\n%s\n" % (len(content), content))
+        if script.tell() > _PACK_BYTES:
+            break
+    return script.getvalue()
 
 
 def _blob(mode: str, name: str) -> str:

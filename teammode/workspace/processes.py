@@ -33,12 +33,12 @@ def end_tree(pid: int) -> None:
     import psutil
 
     doomed: list[psutil.Process] = []
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         leader = psutil.Process(pid)
         doomed = [leader, *leader.children(recursive=True)]
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
     for process in doomed:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             process.kill()

@@ -10,15 +10,17 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from teammode.core import limits, paths
+from teammode import locations
+from teammode.core import limits, paths, words
 from teammode.core.refusal import Code, Refusal
-from teammode.workspace import spelling
+from teammode.workspace import line_ends
 from teammode.workspace.exclusions import LITTER_FOLDERS
 from teammode.workspace.files import disk_refusals
 from teammode.workspace.rewrites import rewrite_file
 
 FILE_BYTES = 4 * 1024 * 1024
 SEARCH_SECONDS = 10
+_ASK = "If you need it, ask with say(to='person')."
 
 
 @dataclass(frozen=True)
@@ -31,20 +33,26 @@ class Content:
 class ProjectFiles:
     root: Path
     protected: Sequence[str]
+    secrets: frozenset[str] = frozenset()  # Texts that no file is read with, stripped and with plain line ends.
 
     def locate(self, given: str) -> str:
         """The real file behind a path, relative to the root, unless it is protected or outside the project."""
         limits.at_most(len(given), limits.PATH_CHARACTERS, "characters in a path")
-        if not given.isprintable():
+        if words.printable(given) != given or "\n" in given:
             raise Refusal(Code.BAD_PATH, "The path has a character that cannot be printed.", "Check its spelling.")
         named = self.root / given.replace("\\", "/")
-        path = spelling.inside(os.path.realpath(self.root), os.path.realpath(named))
+        path = locations.inside(os.path.realpath(self.root), os.path.realpath(named))
         if path is None:
             raise Refusal(Code.BAD_PATH, f"{given} leads outside the project.", "Give a path inside the project.")
-        by_name = spelling.inside(str(self.root), os.path.normpath(named)) or path
+        by_name = locations.inside(str(self.root), os.path.normpath(named)) or path
         if self._hidden(path) or self._hidden(by_name):
-            raise Refusal(Code.BAD_PATH, f"{given} is protected.", "If you need it, ask with say(to='person').")
+            raise Refusal(Code.BAD_PATH, f"{given} is protected.", _ASK)
         return path
+
+    def require_no_link(self, given: str) -> None:
+        """A link is located as the file that it leads to, which is not what deleting it would mean."""
+        if os.path.islink(self.root / given.replace("\\", "/")):
+            raise Refusal(Code.BAD_PATH, f"{given} is a link, so it cannot be deleted here.", "Ask the person to.")
 
     def entries(self, folder: str) -> list[str]:
         """The names in a located folder. Those of folders end in a slash."""
@@ -52,7 +60,7 @@ class ProjectFiles:
             raise Refusal(Code.BAD_PATH, f"{folder} is not a folder.", "List the folder above it.")
         with disk_refusals():
             shown = (entry for entry in os.scandir(self.root / folder) if not self._hidden(_join(folder, entry.name)))
-            return sorted(entry.name + "/" * entry.is_dir() for entry in shown)
+            return sorted(entry.name + "/" * os.path.isdir(entry) for entry in shown)
 
     def search(self, start: str, text: str) -> Iterator[tuple[str, int, str]]:
         """Each line that has the text in any letter case, with its file and number. Links are not followed."""
@@ -72,9 +80,12 @@ class ProjectFiles:
         if (content := self._bytes(path)) is None:
             return Content("", "")
         try:
-            return Content(content.decode("utf-8-sig").replace("\r\n", "\n"), _version(content))
+            text = content.decode("utf-8-sig").replace("\r\n", "\n")
         except UnicodeDecodeError:
             raise Refusal(Code.INVALID, f"{path} is not UTF-8 text.", "Leave it to your teammate.") from None
+        if text.strip() in self.secrets:
+            raise Refusal(Code.BAD_PATH, f"{path} is a copy of a protected file.", _ASK)
+        return Content(text, _version(content))
 
     def write(self, path: str, text: str | None, version: str) -> str:
         """Replace the content that had this version, or with None delete the file. Returns the new version."""
@@ -122,7 +133,7 @@ def require_version(path: str, now: str, expected: str) -> None:
 def _in_style_of(old: bytes, text: str) -> bytes:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     try:
-        content = text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+        content = line_ends.as_in(old.removeprefix(BOM_UTF8), text.encode())
     except UnicodeEncodeError:
         raise Refusal(Code.INVALID, "The text is not valid Unicode.", "Send it again.") from None
     return BOM_UTF8 * old.startswith(BOM_UTF8) + content

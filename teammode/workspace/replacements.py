@@ -3,26 +3,26 @@
 import json
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from teammode.core import words
 from teammode.core.refusal import Code, Refusal
 from teammode.workspace.files import behind_link, disk_refusals, replace_file
-
-if TYPE_CHECKING:
-    from teammode.workspace.snapshots import Snapshots
+from teammode.workspace.snapshots import PartlyWritten, Snapshots
 
 _REMEMBERED = 50
 
 
 class Replacements:
-    def __init__(self, snapshots: "Snapshots") -> None:
+    def __init__(self, snapshots: Snapshots) -> None:
         self._snapshots = snapshots
         self._file = snapshots.folder / "replaced.json"
 
     def history(self) -> list[dict[str, str]]:
         """For each replacement, oldest first, the blobs that it took off the disk."""
-        return list(json.loads(self._file.read_bytes())) if self._file.exists() else []
+        try:
+            return list(json.loads(self._file.read_bytes()))
+        except (FileNotFoundError, ValueError):  # A power cut may leave it empty, and must not stop later restores.
+            return []
 
     def replace(self, blobs: Mapping[str, str]) -> None:
         snapshots = self._snapshots
@@ -41,8 +41,17 @@ class Replacements:
                     f"Nothing was changed: {words.listed(unkept)} is too large, unreadable or ignored, so has no copy.",
                     "Move or delete it yourself, or accept it.",
                 )
-            replace_file(self._file, json.dumps([*self.history(), replaced][-_REMEMBERED:]).encode())
-            snapshots.put_all(blobs)
+            earlier = self.history()
+            self._remember([*earlier, replaced])
+            try:
+                snapshots.put_all_or_none(blobs, present, snapshots.objects)
+            except Refusal as refusal:
+                if not isinstance(refusal, PartlyWritten):
+                    self._remember(earlier)
+                raise
+
+    def _remember(self, history: list[dict[str, str]]) -> None:
+        replace_file(self._file, json.dumps(history[-_REMEMBERED:]).encode())
 
     def _holds_file(self, path: str) -> bool:
         file = self._snapshots.root / path

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from teammode.workspace.files import disk_refusals
 from teammode.workspace.git import places, records, run_git
+from teammode.workspace.objects import LINK
 
 DETACHED = "a detached commit"  # No branch can have this name.
 
@@ -29,6 +30,12 @@ class Repository:
         language = {name: os.environ.get(name, "") for name in ("LC_ALL", "LANGUAGE")}  # GitPython sets these.
         arguments = ("commit", "--quiet", "--file=-", "--cleanup=whitespace")
         run_git(arguments, {**inherited, **language, **env}, message.encode(), timeout=timeout, top=self.top)
+
+    def worktree(self, *arguments: str, fine: Sequence[int] = (0,)) -> None:
+        # With an index named in the environment, git would fill that one instead of the new worktree's.
+        env = {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.top)}
+        settings = ("status.showUntrackedFiles=normal", "checkout.workers=0")  # Zero means one for each core.
+        run_git(("worktree", *arguments), env, settings=settings, fine=fine)
 
     def _places(self) -> dict[str, str]:
         return places(self.git_dir, self.common_dir, self.top)
@@ -53,6 +60,16 @@ class Repository:
         head = self.head() if commit is None else commit
         listed = records(self.git("ls-tree", "-rz", head)) if head else []
         return {path: about.replace(" blob ", " ") for about, path in (entry.split("\t", 1) for entry in listed)}
+
+    def read(self, blob: str) -> bytes:
+        return self.git("cat-file", "blob", blob[7:])
+
+    def store(self, content: bytes, filters: str = "--no-filters") -> str:
+        return self.git("hash-object", "-w", "--stdin", filters, feed=content).decode().strip()
+
+    def added(self, path: str, mode: str, content: bytes) -> str:
+        """The blob that `git add` would make of such a file, with the person's filters and line endings."""
+        return f"{mode} {self.store(content) if mode == LINK else self.store(content, f'--path={path}')}"
 
     def staged(self, root: Path, index: str) -> list[str]:
         """The project's files that the next commit changes. `git commit -a` gives its hooks an `index` of its own."""

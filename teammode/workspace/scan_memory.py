@@ -17,12 +17,10 @@ class ScanMemory:
     tree: str = ""  # The project's part of it.
     base: str = ""  # `whole` when the request began. Ignoring one of its files does not hide or "delete" it.
     nested: list[str] = field(default_factory=list)  # Submodules, worktrees and other repositories in the project.
-    tracked: list[str] = field(
-        default_factory=list
-    )  # Ignored, but in the index of the person's or a nested repository.
-    tracked_stamp: str = ""
+    tracked: list[str] = field(default_factory=list)  # Ignored, but tracked by the person's or a nested repository.
+    indexes: dict[str, list[str]] = field(default_factory=dict)  # Each of theirs: its stamp, and a digest of its names.
     kept: list[str] = field(default_factory=list)  # Ignored, yet watched: `tracked`, or in `base`.
-    hidden_rules: str = ""  # The stamp of the .gitignore files that are themselves ignored.
+    pinned: bool = False  # A request has begun, and `ignores` stays as it is until the next does.
     unsorted: bool = True  # A rule has changed since `kept` was worked out.
 
     @staticmethod

@@ -4,6 +4,7 @@ A blob is "MODE SHA", or "" for an absent file. Paths are relative to the projec
 """
 
 import os
+import shutil
 import stat
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,15 +12,28 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from teammode.core import words
 from teammode.core.refusal import Code, Refusal
-from teammode.workspace.exclusions import Protected, holds_rules
-from teammode.workspace.files import behind_link, disk_refusals, folder_gone, replace_file, replace_link
+from teammode.workspace.exclusions import Protected
+from teammode.workspace.files import (
+    behind_link,
+    clear_dead_drafts,
+    disk_refusals,
+    folder_gone,
+    replace_file,
+    replace_link,
+)
 from teammode.workspace.git import GitFailed
 from teammode.workspace.objects import EMPTY_TREE, EXECUTABLE, LINK, STAND_IN, Objects
 from teammode.workspace.scanner import Scanner
 
 _ATTEMPTS = 5
 _READ_AT_ONCE = 50
+_STORING = ("update-index", "fast-import")  # These fail on a full disk, which does no damage.
+
+
+class PartlyWritten(Refusal):
+    """Files that were to change together did not, and could not be put back either."""
 
 
 class Snapshots:
@@ -53,7 +67,11 @@ class Snapshots:
     def ignored(self, paths: Collection[str] | None = None) -> set[str]:
         """The files, and the outermost folders, that are not watched: in the whole project, or among `paths`."""
         found = self._scan(paths)[1]
-        return {path.rstrip("/") for path in found if not self.protected.names_folder(path) and not holds_rules(path)}
+        return {path.rstrip("/") for path in found if not self.protected.names_folder(path)}
+
+    def has(self, tree: str) -> bool:
+        """Somebody may have deleted the store."""
+        return self.objects.folder.exists() and bool(self.objects.existing([tree]))
 
     def changes(self, old: str, new: str) -> dict[str, tuple[str, str]]:
         """Each path that differs between two trees, with its blob before and after."""
@@ -66,18 +84,42 @@ class Snapshots:
     def read(self, blob: str) -> bytes:
         return self.objects.read([blob])[blob]
 
-    def put(self, path: str, blob: str) -> None:
-        """Make the file at `path` be `blob`."""
-        self.put_all({path: blob})
+    def lend_to(self, folder: Path) -> None:
+        """Start another store from this one's present state. It borrows the objects, so this one is never pruned."""
+        with disk_refusals():
+            shutil.copytree(self.folder, folder, ignore=shutil.ignore_patterns("objects"))
+            (info := folder / self.objects.folder.name / "objects" / "info").mkdir(parents=True)
+            (info / "alternates").write_bytes(os.fsencode(self.objects.folder / "objects"))
 
     def put_all(self, blobs: Mapping[str, str]) -> None:
+        """Make each file be its blob."""
+        list(self._put_each(blobs, self.objects))
+
+    def put_all_or_none(self, blobs: Mapping[str, str], present: Mapping[str, str], source: Objects) -> None:
+        """The same with blobs from `source`. If one fails, those before it get their `present` blobs again."""
+        written: list[str] = []
+        try:
+            written.extend(self._put_each(blobs, source))
+        except Refusal as refusal:
+            try:
+                self.put_all({path: present.get(path, "") for path in written})
+            except Refusal:
+                why = f"{refusal.message} {words.listed(written)} had been written, and may still be."
+                raise PartlyWritten(refusal.code, why, refusal.instead) from refusal
+            raise
+
+    def _put_each(self, blobs: Mapping[str, str], source: Objects) -> Iterator[str]:
         """Deletions go first, since a file may be in the way of a folder."""
+        with disk_refusals():
+            for folder in {path.rpartition("/")[0] for path in blobs}:
+                clear_dead_drafts(self.root / folder)
         pending = sorted(blobs, key=blobs.__getitem__)
         for start in range(0, len(pending), _READ_AT_ONCE):
             some = pending[start : start + _READ_AT_ONCE]
-            contents = self.objects.read([blobs[path] for path in some])
+            contents = source.read([blobs[path] for path in some])
             for path in some:
                 self._put(path, blobs[path], contents[blobs[path]])
+                yield path
 
     def _put(self, path: str, blob: str, content: bytes) -> None:
         if blob.startswith(LINK) and content.startswith(STAND_IN):
@@ -91,8 +133,11 @@ class Snapshots:
             if file.is_dir() and not file.is_symlink():
                 if not blob:
                     return
-                for folder, _, _ in os.walk(file, topdown=False):
-                    os.rmdir(folder)  # Fails on a folder that holds a file, so nothing is lost.
+                for folder, _, files in os.walk(file, topdown=False):
+                    if files:
+                        why = f"{path} is a folder now, and holds {words.listed(files)}."
+                        raise Refusal(Code.CONFLICT, why, "Move that folder away first.")
+                    os.rmdir(folder)
             if not blob:
                 if os.path.lexists(file):
                     file.unlink()
@@ -124,7 +169,7 @@ class Snapshots:
                     # git gives up on a file that vanishes or shrinks while it reads, so a second try usually works.
                     if attempt == _ATTEMPTS:
                         raise
-                    if attempt > 2 and failure.command != "update-index":  # A power cut may have done damage.
+                    if attempt > 2 and failure.command not in _STORING:  # A power cut may have done damage.
                         self.objects.drop_unwritten()
                         scanner.forget()
                     attempt, paths = attempt + 1, None

@@ -2,32 +2,23 @@
 
 import os
 import re
-import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from teammode.core import limits, paths, words
 from teammode.core.refusal import Code, Refusal
+from teammode.locations import inside
 
 _RESOURCE = re.compile(r"@\w[\w.:-]{0,63}")
 _ELSEWHERE = re.compile(r"~(/|$)|[A-Za-z]:/|\w+://")
-_CLOCK_SLACK = 0.02  # File times come from a coarser clock than ours.
-_WORTH_WALKING = 2000
 
 
-def claims(root: str, given: Iterable[str]) -> list[str]:
+def claims(root: str, given: Iterable[str], itself: Callable[[str], bool] = lambda link: False) -> list[str]:
+    """A symbolic link stands for what it leads to, unless `itself` says otherwise."""
     texts = paths.expand(_without_root(root, text) for text in given)
-    spelled = {paths.fold(claim): claim for claim in (_claim(root, text) for text in texts)}
+    spelled = {paths.fold(claim): claim for claim in (_claim(root, text, itself) for text in texts)}
     if not spelled:
         raise Refusal(Code.INVALID, "No path was given.", "Give at least one file, folder or pattern.")
     return list(spelled.values())
-
-
-def inside(root: str, path: str) -> str | None:
-    """An absolute, resolved path as the project sees it; empty for its root, and None outside it."""
-    top = root.rstrip(os.sep) + os.sep
-    if os.path.normcase(path + os.sep).startswith(os.path.normcase(top)):
-        return path[len(top) :].replace(os.sep, "/")
-    return None
 
 
 def _without_root(root: str, given: str) -> str:
@@ -36,7 +27,7 @@ def _without_root(root: str, given: str) -> str:
     return "./" + text[len(top) :] if (text.replace("\\", "/") + "/").startswith(top) else text
 
 
-def _claim(root: str, given: str) -> str:
+def _claim(root: str, given: str, itself: Callable[[str], bool]) -> str:
     text = given.strip().replace("\\", "/")
     if not text or words.printable(text) != text or "\n" in text:
         raise _bad(given, "is empty, or has control characters")
@@ -50,6 +41,10 @@ def _claim(root: str, given: str) -> str:
     rest = [name for name in text[len(literal) :].split("/") if name not in ("", ".")]
     if ".." in rest:
         raise _bad(given, "has '..' after a wildcard")
+    if not rest and os.path.islink(named := os.path.join(root, literal)):
+        link = inside(root, os.path.join(os.path.realpath(os.path.dirname(named)), os.path.basename(named)))
+        if link and itself(link):
+            return link
     real = os.path.realpath(os.path.join(root, literal))
     if (relative := inside(root, real)) is None:
         raise _bad(given, "is outside the project")
@@ -72,25 +67,3 @@ def _is_folder(real: str) -> bool:
 
 def _bad(given: str, why: str) -> Refusal:
     return Refusal(Code.BAD_PATH, f"{words.brief(given)!r} {why}.", "Give a path relative to the project's root.")
-
-
-def maybe_touched(root: str, claim: str, since: float) -> bool:
-    """False only if nothing under the claim was written, added or removed since then, by the files' own times."""
-    if since > time.time():  # The clock was set back, so those times say nothing.
-        return True
-    path = os.path.join(root, paths.stem(claim)).rstrip("/")
-    below = os.path.lexists(path)
-    while not os.path.lexists(path) and len(path) > len(root):  # A removal shows on the nearest folder left.
-        path = os.path.dirname(path)
-    pending, seen = [path], 0
-    try:
-        while pending:
-            path, seen = pending.pop(), seen + 1
-            stat = os.lstat(path)
-            if max(stat.st_mtime, stat.st_ctime) >= since - _CLOCK_SLACK or seen > _WORTH_WALKING:
-                return True
-            if below and os.path.isdir(path) and not os.path.islink(path):
-                pending += (entry.path for entry in os.scandir(path))
-    except OSError:
-        return True
-    return False

@@ -5,10 +5,11 @@ import time
 from dataclasses import dataclass, field
 
 _QUIET = 0.015  # An editor's save is several events, and has ended after this long without one.
-_BURST_QUIET = 0.06
 _BURST = 10  # Paths.
+_BURST_GAPS = 20  # A burst has ended after this many of its own usual gaps, within these bounds:
+_LEAST_BURST_QUIET, _MOST_BURST_QUIET = 0.008, 0.06
 _LONGEST, _LONGEST_BURST = 0.08, 2.0
-_MOST = 5000  # Beyond this, remembering them costs more than looking at everything.
+_MOST = 20_000  # Beyond this, remembering them costs more than looking at everything.
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Touches:
     def __init__(self) -> None:
         self.ignored: set[str] = set()
         self._batch = Batch()
-        self._last = 0.0
+        self._first, self._last, self._count = 0.0, 0.0, 0  # Of the batch's events.
         self._lock = threading.Lock()
         self._any = threading.Event()
 
@@ -35,6 +36,9 @@ class Touches:
             return
         with self._lock:
             batch, self._last = self._batch, time.monotonic()
+            if not self._count:
+                self._first = self._last
+            self._count += 1
             if len(batch.paths) < _MOST:
                 batch.paths.add(path)
             else:
@@ -57,15 +61,17 @@ class Touches:
         if not self._any.wait(seconds):
             return
         began = time.monotonic()
-        while True:
-            quiet, longest = (_BURST_QUIET, _LONGEST_BURST) if len(self._batch.paths) > _BURST else (_QUIET, _LONGEST)
-            left = min(self._last + quiet, began + longest) - time.monotonic()
-            if left <= 0:
-                return
+        while (left := self._due(began) - time.monotonic()) > 0:
             time.sleep(left)
+
+    def _due(self, began: float) -> float:
+        if len(self._batch.paths) <= _BURST:
+            return min(self._last + _QUIET, began + _LONGEST)
+        quiet = _BURST_GAPS * (self._last - self._first) / self._count
+        return min(self._last + min(max(quiet, _LEAST_BURST_QUIET), _MOST_BURST_QUIET), began + _LONGEST_BURST)
 
     def take(self) -> Batch:
         with self._lock:
             self._any.clear()
-            batch, self._batch = self._batch, Batch()
+            batch, self._batch, self._count = self._batch, Batch(), 0
         return batch

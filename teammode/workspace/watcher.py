@@ -73,36 +73,42 @@ class Watcher:
         return batch
 
     def _handle(self, batch: Batch) -> None:
-        touches, repository = self._touches, find_repository(self._snapshots.root)
-        # The branch, and which files git tracks or ignores, change with no event in the project.
-        places = [repository.git_dir / name for name in ("HEAD", "index")] if repository else []
-        places += [repository.common_dir / "info" / "exclude"] if repository else []
-        git_stamp = stamp(places)
-        if git_stamp != self._git_stamp and not batch.lost:
-            batch.everything = True
+        if self._git_changed() and not batch.lost:
             ignored = self._snapshots.ignored()
-            batch.folders |= {path for path in ignored ^ touches.ignored if (self._snapshots.root / path).is_dir()}
-            touches.ignored = ignored
-        self._git_stamp = git_stamp
+            different, self._touches.ignored = ignored ^ self._touches.ignored, ignored
+            batch.folders |= {path for path in different if (self._snapshots.root / path).is_dir()}
+            batch.everything = True
         if not batch:
             return
         try:
-            if batch.lost:
-                self._close()
-                touches.ignored = self._snapshots.ignored()
-                self._events, self._limit = file_events(self._snapshots.root, touches), ""
-                self._events.follow([""])
-            elif batch.folders and self._events:
-                touches.ignored = (touches.ignored - batch.folders) | self._snapshots.ignored(batch.folders)
-                self._events.follow(batch.folders)
+            self._follow_folders(batch)
         except OSError as error:
             self._close()
             self._limit = f"Files are polled, so strays show later: {error.strerror or error}."
             self._events_due = time.monotonic() + _RETRY_EVENTS_SECONDS
         paths = None if batch.lost or batch.everything or self._limit else batch.paths
-        if not self._look(paths) and paths and len(touches.ignored) < _MOST_IGNORED:
+        if not self._look(paths) and paths and len(self._touches.ignored) < _MOST_IGNORED:
             # Perhaps a log that git ignores, which need not wake anybody again.
-            touches.ignored |= self._snapshots.ignored(paths)
+            self._touches.ignored |= self._snapshots.ignored(paths)
+
+    def _git_changed(self) -> bool:
+        """The branch, and which files git tracks or ignores, change with no event in the project."""
+        files = []
+        if repository := find_repository(self._snapshots.root):
+            files = [repository.git_dir / "HEAD", repository.git_dir / "index", repository.common_dir / "info/exclude"]
+        before, self._git_stamp = self._git_stamp, stamp(files)
+        return self._git_stamp != before
+
+    def _follow_folders(self, batch: Batch) -> None:
+        touches = self._touches
+        if batch.lost:
+            self._close()
+            touches.ignored = self._snapshots.ignored()
+            self._events, self._limit = file_events(self._snapshots.root, touches), ""
+            self._events.follow([""])
+        elif batch.folders and self._events:
+            touches.ignored = (touches.ignored - batch.folders) | self._snapshots.ignored(batch.folders)
+            self._events.follow(batch.folders)
 
     def _close(self) -> None:
         if self._events:

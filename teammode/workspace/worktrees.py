@@ -3,16 +3,17 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from teammode.core.refusal import Code, Refusal
-from teammode.workspace import leftovers
-from teammode.workspace.files import disk_refusals, folder_gone
-from teammode.workspace.git import GitFailed, feed, records, run_git
-from teammode.workspace.objects import EXECUTABLE, LINK
+from teammode.workspace import history, ignored_work, leftovers, lost_worktrees, submodules
+from teammode.workspace.copies import write_out
+from teammode.workspace.files import behind_link, disk_refusals, folder_gone
+from teammode.workspace.git import MOST_PATHS, GitFailed, feed, records
 from teammode.workspace.repository import Repository, find_repository
 from teammode.workspace.snapshots import Snapshots
 
@@ -21,7 +22,7 @@ def repository_with_commit(folder: Path) -> Repository:
     if not folder.is_dir():
         raise folder_gone(folder)
     repository = find_repository(folder)
-    if repository is None or not repository.ask("rev-parse", "--quiet", "--verify", "HEAD"):
+    if repository is None or not repository.head():
         raise Refusal(
             Code.INVALID,
             f"Worktrees need a git repository with at least one commit, and {folder} has none.",
@@ -34,27 +35,23 @@ def add(repository: Path, folder: Path, branch: str | None, start: str = "HEAD")
     """Check `start` out in `folder`, on a new branch or, for None, on none."""
     main = repository_with_commit(repository)
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    _worktree(main, "add", "--quiet", *(("-b", branch) if branch else ("--detach",)), str(folder), start)
+    main.worktree("add", "--quiet", *(("-b", branch) if branch else ("--detach",)), str(folder), start)
 
 
 def remove_if_clean(repository: Path, folder: Path) -> bool:
-    """Never forced: git keeps a worktree that has a changed or untracked file. Its branch stays either way."""
+    """Never forced: one that has a changed or untracked file stays, as does ignored work. So does its branch."""
+    if ignored_work_in(folder):
+        return False
     try:
-        _worktree(repository_with_commit(repository), "remove", str(folder))
+        repository_with_commit(repository).worktree("remove", str(folder))
     except GitFailed:
         return False
     return True
 
 
-def repair(repository: Path) -> None:
-    """After the repository has moved, tell its worktrees where to."""
-    _worktree(repository_with_commit(repository), "repair")
-
-
-def _worktree(main: Repository, *arguments: str) -> None:
-    # With an index named in the environment, git would fill that one instead of the new worktree's.
-    places = {"GIT_DIR": str(main.git_dir), "GIT_WORK_TREE": str(main.top)}
-    run_git(("worktree", *arguments), places, settings=("status.showUntrackedFiles=normal",))
+def ignored_work_in(folder: Path) -> list[str]:
+    worktree = find_repository(folder)
+    return ignored_work.found(worktree) if worktree and worktree.top == folder.resolve() else []
 
 
 def copy_ignored(root: Path, patterns: Sequence[str], to: Path) -> None:
@@ -68,10 +65,21 @@ def copy_ignored(root: Path, patterns: Sequence[str], to: Path) -> None:
                 shutil.copy2(source, target, follow_symlinks=False)
 
 
-def uncommitted(repository: Repository) -> list[str]:
-    """Changed and untracked files, from the top of the work tree."""
-    options = ("-z", "--no-renames", "--untracked-files=all")
-    return [entry[3:] for entry in records(repository.git("status", *options, env={"GIT_OPTIONAL_LOCKS": "0"}))]
+def uncommitted(repository: Repository, near: Collection[str] = ()) -> list[str]:
+    """Changed and untracked files, from the top of the work tree. With `near`, it may leave out all others."""
+    options = ("-z", "--no-renames", "--untracked-files=all", "--", *(near if len(near) <= MOST_PATHS else ()))
+    env = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    return [entry[3:] for entry in records(repository.git("status", *options, env=env))]
+
+
+def in_the_way(repository: Repository, old: str, new: str) -> list[str]:
+    """Files on disk where going from `old` to `new` adds one. `uncommitted` misses ignored ones, and a submodule's."""
+    files = {path: repository.top / path for path in history.added(repository, old, new)}
+    found = [path for path, file in files.items() if (file.is_file() or file.is_symlink()) and not behind_link(file)]
+    # Where names ignore letter case, a file that is only being respelled is not in its own way.
+    leaving = [repository.top / path for path in history.added(repository, new, old)] if found else []
+    inodes = {file.lstat().st_ino for file in leaving if os.path.lexists(file)}
+    return [path for path in found if files[path].lstat().st_ino not in inodes]
 
 
 def forward(repository: Repository, commit: str) -> None:
@@ -92,56 +100,74 @@ class Worktree:
     def repository(self) -> Repository:
         found = find_repository(self.folder)
         if found is None or found.top != self.folder:
-            raise Refusal(Code.UNAVAILABLE, f"The worktree {self.folder} is gone.", "Put it back, or end the team.")
+            raise lost_worktrees.gone(self.folder)
         return found
 
     def anchor(self, tip: str) -> None:
         """Undo any staging, commit or switch made by somebody else. The files stay as they are."""
-        leftovers.clear_locks(self.repository, self.branch)
-        if self.repository.branch() != self.branch:
-            self.repository.git("symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
-        self.repository.git("reset", "--quiet", "--no-refresh", tip, "--")
+        repository = self.repository
+        leftovers.clear_locks(repository, self.branch)
+        if repository.branch() != self.branch:
+            repository.git("symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
+        # Asking is much quicker than a reset, which writes the whole index.
+        if repository.head() != tip or repository.git("diff-index", "--cached", "--name-only", tip, "--"):
+            repository.git("reset", "--quiet", "--no-refresh", tip, "--")
 
-    def bring_forward(self, tip: str, commit: str, paths: Sequence[str], *, interrupted: bool) -> bool:
-        """From `tip` to `commit`, which differ in `paths`. If git cannot, the files stay as they were."""
-        if interrupted:
-            leftovers.clear_locks(self.repository, self.branch)
-        if self.repository.head() == commit:
-            return True
-        self.anchor(tip)
-        if interrupted:
-            leftovers.take_back(self.repository, commit, paths)
-        try:
-            forward(self.repository, commit)
-        except GitFailed:
-            if self.repository.head() != commit:
-                self.anchor(tip)
-                leftovers.take_back(self.repository, commit, paths)
-                return False
-        return True
+    def bring_forward(self, tip: str, commit: str) -> bool:
+        """From `tip` to `commit`, once nothing is `in_the_way`. If git cannot, the files stay as they were."""
+        if self.repository.head() != commit:
+            self.anchor(tip)
+            try:
+                forward(self.repository, commit)
+            except GitFailed:
+                self.take_back(tip, commit, None)
+        return self.repository.head() == commit
+
+    def take_back(self, tip: str, commit: str, keep: leftovers.Keep | None) -> None:
+        """Undo what git had done of bringing it forward, unless git got through."""
+        leftovers.clear_locks(self.repository, self.branch)
+        if self.repository.head() != commit:
+            self.anchor(tip)
+            leftovers.take_back(self.repository, commit, history.changed(self.repository, tip, commit), keep)
+
+    def remove_unused(self, main: Repository) -> None:
+        """For one that no team ever had, and that git may have been killed making. It stays if it holds any work."""
+        if leftovers.git_runs_in(self.folder):
+            return
+        leftovers.branch_lock(main, self.branch).unlink(missing_ok=True)
+        if {entry.name for entry in self.folder.glob("*")} - {".git"}:
+            repository = self.repository
+            leftovers.clear_locks(repository, self.branch)
+            if not (repository.git_dir / "index").exists():  # git writes it after the last file.
+                repository.git("read-tree", "HEAD")
+            if not all(leftovers.only_begun(repository, "HEAD", path) for path in uncommitted(repository)):
+                return
+            if ignored_work.is_set_up(repository) and ignored_work.found(repository):
+                return
+        if self.folder.exists():
+            shutil.rmtree(self.folder)
+        with suppress(GitFailed):  # git may never have heard of it. The second --force is for its own "initializing".
+            main.worktree("remove", "--force", "--force", str(self.folder))
 
     def tree_with(self, tip: str, snapshots: Snapshots, blobs: Mapping[str, str]) -> str:
-        """The tree of `tip` with exactly these contents, whatever is on disk by now."""
+        """The tree of `tip` with exactly these contents, whatever is on disk by now. Submodules stay as they are."""
         self.anchor(tip)
-        contents, too_large = snapshots.objects.read(blobs.values()), snapshots.objects.stand_ins(blobs.values())
+        linked = submodules.listed(self.repository)
+        blobs = {path: blob for path, blob in blobs.items() if not submodules.holding(path, linked)}
         # Staging from a folder, rather than by blob, applies the repository's filters and line endings.
         with disk_refusals(), tempfile.TemporaryDirectory(dir=snapshots.folder) as scratch:
-            for path, blob in blobs.items():
-                file = Path(scratch, path)
-                if blob:
-                    file.parent.mkdir(parents=True, exist_ok=True)
-                if blob in too_large:
-                    shutil.copy2(self.folder / path, file)
-                elif blob.startswith(LINK):
-                    file.symlink_to(os.fsdecode(contents[blob]))
-                elif blob:
-                    file.write_bytes(contents[blob])
-                    file.chmod(0o755 if blob.startswith(EXECUTABLE) else 0o644)
+            too_large = snapshots.objects.stand_ins(blobs.values())
+            kept = {path: blob for path, blob in blobs.items() if blob not in too_large}
+            write_out(snapshots, kept, Path(scratch))
+            for path in blobs.keys() - kept.keys():
+                Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(self.folder / path, Path(scratch, path))
             options = ("--add", "--remove", "--replace", "-z", "--stdin")
             deleted_first = sorted(blobs, key=lambda path: bool(blobs[path]))
             self.repository.git("update-index", *options, feed=feed(deleted_first), env={"GIT_WORK_TREE": scratch})
         return self.repository.ask("write-tree")
 
-    def tree_on_disk(self) -> str:
-        self.repository.git("add", "--all")
+    def tree_on_disk(self, left_out: Collection[str]) -> str:
+        paths = feed([".", *(f":(exclude,literal){path}" for path in left_out)])
+        self.repository.git("add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul", feed=paths)
         return self.repository.ask("write-tree")

@@ -7,8 +7,9 @@ import pytest
 
 from teammode.clients.adapters import adapter
 from teammode.clients.custom import custom
-from teammode.clients.headless import Denied, Failed, Failure, Finished, Rights, Session, Text, ToolUse, Turn, Usage
+from teammode.clients.headless import Denied, Failed, Finished, Rights, Session, Text, ToolUse, Turn, Usage
 from teammode.core.refusal import Refusal
+from teammode.core.turns import Ending
 
 every_client = pytest.mark.parametrize("name", ["claude", "codex", "gemini"])
 
@@ -42,7 +43,7 @@ def test_a_denial_names_what_was_asked_although_the_turn_ends_well(name):
 
 
 @every_client
-@pytest.mark.parametrize("kind", Failure)
+@pytest.mark.parametrize("kind", [Ending.USAGE_LIMIT, Ending.LOGGED_OUT, Ending.SESSION_LOST, Ending.CRASHED])
 def test_a_failure_has_its_kind_and_is_no_answer(name, kind):
     events = replay(name, kind.value)
     assert events[-1].kind is kind
@@ -57,7 +58,7 @@ def test_a_garbled_line_has_no_events(name, line):
 
 @every_client
 def test_exit_status_0_with_no_result_is_a_failure(name):
-    assert adapter(name).headless.ended(0, "").kind is Failure.OTHER
+    assert adapter(name).headless.ended(0, "").kind is Ending.CRASHED
 
 
 @every_client
@@ -76,7 +77,7 @@ def test_a_custom_command_answers_on_standard_output():
     launch = headless.launch(Turn(Rights.READ))
     assert (launch.argv, launch.environment) == (("my-agent", "--name", "two words"), {"TEAMMODE_RIGHTS": "read"})
     assert events_of(headless, 0, ["one\n", "two"], "") == [Text("one\n", True), Text("two", True), Finished()]
-    assert headless.ended(3, "Rate limit reached\n") == Failed(Failure.USAGE_LIMIT, "Rate limit reached")
+    assert headless.ended(3, "Rate limit reached\n") == Failed(Ending.USAGE_LIMIT, "Rate limit reached")
 
 
 @pytest.mark.parametrize("command", [" ", "agent 'open"])

@@ -116,3 +116,25 @@ def test_what_cannot_be_read_is_refused_with_a_way_on(texts, code):
     with pytest.raises(Refusal) as refusal:
         criteria.parse(texts)
     assert refusal.value.code is code and refusal.value.instead
+
+
+def test_a_check_copied_from_a_web_page_has_plain_spaces():
+    assert criteria.parse(["It\u00a0passes [check:\u00a0make\u00a0test]"]) == criteria.parse(
+        ["It passes [check: make test]"]
+    )
+
+
+@pytest.mark.parametrize("title", ["None of these may happen:", "### Out of scope", "**Don’ts**", "Nice to have:"])
+def test_a_heading_that_turns_its_items_round_is_named(title):
+    with pytest.raises(Refusal, match="changes what the items below it mean"):
+        criteria.parse([f"- It works\n{title}\n- The input file is deleted"])
+
+
+def test_a_table_is_named():
+    with pytest.raises(Refusal, match="A table"):
+        criteria.parse(["| What | How |\n|---|:--:|\n| Fast | By hand |"])
+
+
+def test_comments_and_a_wrap_with_no_indent_make_no_difference():
+    typed = f"<!-- Say what\ndone means. -->\n- The café page loads\nin 2.5 seconds\n- {LINES[1]}\n{LINES[2]}"
+    assert criteria.parse([typed]) == CLEAN

@@ -2,9 +2,11 @@
 
 import pytest
 
-from teammode.core import controls, denials, launch_view, launches, requests, seats
-from teammode.core.launch_records import Hold
-from teammode.core.launch_settings import Choice, LaunchSettings
+from teammode.core import controls, requests, seats
+from teammode.core.launches import caps, denials, schedule
+from teammode.core.launches import view as launch_view
+from teammode.core.launches.records import Hold
+from teammode.core.launches.settings import Choice, LaunchSettings
 from teammode.core.records import Actor, Event, Project, Settings
 from teammode.core.refusal import Refusal
 from teammode.core.team import Team
@@ -20,7 +22,7 @@ def launched_team(goal="Improve it", launched=(A, B), **settings):
     requests.register(team, requests.wish(Actor.PERSON, goal, ["It works"]), "tree")
     for seat in launched:
         seats.issue_key(team, seat, f"key of {seat}")
-        launches.launch(team, seat, Choice("claude"))
+        schedule.launch(team, seat, Choice("claude"))
     return team
 
 
@@ -30,15 +32,15 @@ def team():
 
 
 def due(team, seat=A, mail=()):
-    return launches.due(team, seat, launches.work(team, seat, mail))
+    return schedule.due(team, seat, schedule.work(team, seat, mail))
 
 
 def turn(team, ending=Ending.FINISHED, doing=lambda: None, seat=A, folder="/project"):
     assert due(team, seat)
-    began = launches.begin(team, seat, launches.work(team, seat), folder)
+    began = schedule.begin(team, seat, schedule.work(team, seat), folder)
     denials.tell(team, seat)
     doing()
-    launches.end(team, seat, ending, "why", TALK, TALK.spent, launches.work(team, seat))
+    schedule.end(team, seat, ending, "why", TALK, TALK.spent, schedule.work(team, seat))
     return began
 
 
@@ -81,7 +83,7 @@ def test_a_small_request_goes_to_the_seat_that_was_launched():
     ],
 )
 def test_undone_work_is_tried_again_with_backoff_and_then_parked(team, ending, hold):
-    for seconds in launches.BACKOFF_SECONDS:
+    for seconds in schedule.BACKOFF_SECONDS:
         turn(team, ending)
         team.now += seconds - 0.5
         assert not due(team)
@@ -90,7 +92,7 @@ def test_undone_work_is_tried_again_with_backoff_and_then_parked(team, ending, h
     team.now += 10_000
     assert team.launches[A].hold is hold and not due(team)
     assert [ask.seat for ask in launch_view.asks(team)] == [A]
-    launches.retry(team, A)
+    schedule.retry(team, A)
     assert due(team)
 
 
@@ -110,9 +112,9 @@ def test_a_clock_that_is_set_back_does_not_delay_a_retry(team):
 
 def test_a_session_that_never_acted_is_not_resumed(team):
     turn(team, Ending.LOGGED_OUT)
-    launches.retry(team, A)
-    assert turn(team, Ending.USAGE_LIMIT, lambda: launches.note(team, A, "s1", "Read")).conversation.session == ""
-    launches.retry(team, A)
+    schedule.retry(team, A)
+    assert turn(team, Ending.USAGE_LIMIT, lambda: schedule.note(team, A, "s1", "Read")).conversation.session == ""
+    schedule.retry(team, A)
     assert turn(team).conversation == TALK
 
 
@@ -161,33 +163,33 @@ def test_open_denials_are_bounded(team):
 )
 def test_a_cap_covers_both_seats_for_one_request(cap, stops):
     team = launched_team(**cap)
-    launches.begin(team, B, "join", "/project")
+    schedule.begin(team, B, "join", "/project")
     turn(team)
     team.now += 100
-    assert not due(team) and launches.must_stop(team, B) == stops
-    assert len(list(launch_view.asks(team))) == 1
+    assert not due(team) and schedule.must_stop(team, B) == stops
+    assert launch_view.cap_in_the_way(team)
     requests.cancel(team, "")
     requests.register(team, requests.wish(Actor.PERSON, "More", ["It works"]), "tree")
-    assert not launches.reached_cap(team)
+    assert not caps.reached(team)
 
 
 def test_pause_stops_turns_and_starts_none(team):
-    launches.begin(team, A, "join", "/project")
-    assert not launches.must_stop(team, A)
+    schedule.begin(team, A, "join", "/project")
+    assert not schedule.must_stop(team, A)
     controls.pause(team)
-    assert launches.must_stop(team, A) and not due(team, B, mail("message", "B"))
+    assert schedule.must_stop(team, A) and not due(team, B, mail("message", "B"))
 
 
 def test_auto_spawn_leaves_a_seat_that_the_person_emptied():
     team = launched_team(auto_spawn=True)
     seats.reseat(team, B)
-    assert launches.to_spawn(team) == [B]
+    assert schedule.to_spawn(team) == [B]
     turn(team)
-    assert launches.to_spawn(team) == []
+    assert schedule.to_spawn(team) == []
 
 
 def test_waiting_for_the_split_is_worth_it_only_while_the_teammate_can_answer(team):
     join(team)()
-    assert launches.worth_waiting(team, A)
+    assert schedule.worth_waiting(team, A)
     turn(team, Ending.USAGE_LIMIT, seat=B)
-    assert not launches.worth_waiting(team, A)
+    assert not schedule.worth_waiting(team, A)

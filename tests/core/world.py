@@ -199,7 +199,9 @@ class World:
             if requests.just_completed(team, seat) or requests.refresh_evidence(team, seat):
                 return
             criteria, commands = list(team.criteria), {offer.id: offer.command for offer in team.evidence}
-            owners = {task.owner for task in team.tasks if task.state is TaskState.DONE} | {*team.request.excused}
+            done = {task.id: task.owner for task in team.tasks if task.state is TaskState.DONE}
+            authors = {edit.author for file in team.files for edit in file.edits if edit.task in done}
+            owners = {*done.values(), *authors, *team.request.excused} - {PERSON}
             kind = team.request.staffing
             states = {task.state for task in team.tasks}
             requests.complete(team, seat, "Delivered")

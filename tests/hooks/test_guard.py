@@ -5,6 +5,7 @@ import pytest
 
 from teammode.core.records import Actor, Policy
 from teammode.services import projects, teams
+from teammode.services.reporting import conflict_log
 
 
 def test_an_edit_under_one_s_own_claim_goes_ahead(working, chat):
@@ -15,6 +16,25 @@ def test_an_edit_under_one_s_own_claim_goes_ahead(working, chat):
 def test_an_edit_of_the_teammate_s_file_names_the_holder_and_a_way_forward(working, chat):
     denial = chat(working.a).edit("docs/guide.md")
     assert "B holds docs/guide.md for T2" in denial and "say(" in denial
+
+
+def test_a_denied_edit_of_the_teammate_s_file_is_in_the_conflict_log_once_until_the_claim_ends(working, chat):
+    def log():
+        found = conflict_log.entries(working.app, working.project.id, only_open=False)
+        return [(entry.kind, entry.file, entry.resolution) for entry in found]
+
+    a, b = chat(working.a), chat(working.b)
+    assert all((a.edit("docs/guide.md"), a.edit("docs/guide.md"), a.edit("lock.txt"), chat().edit("src/a.py")))
+    assert log() == [("denied_edit", "docs/guide.md", "")]
+    assert b.edit("src/a.py")
+    working.a.release(paths=["src/"])
+    assert log() == [("denied_edit", "docs/guide.md", ""), ("denied_edit", "src/a.py", "A's claim ended.")]
+
+
+def test_a_denial_stands_although_it_cannot_be_logged(working, chat):
+    a = chat(working.a)
+    (working.app.home / "hooks" / f"{working.team}-denied").mkdir(parents=True)
+    assert "B holds" in a.edit("docs/guide.md")
 
 
 def test_an_unclaimed_file_must_be_claimed_first_and_again_after_release(working, chat):

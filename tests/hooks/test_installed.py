@@ -1,5 +1,6 @@
 """The hook as a process, started by the very command that `connect` installs, on payloads of the real clients."""
 
+import contextlib
 import json
 import os
 import re
@@ -126,8 +127,8 @@ def idle(scene, chat, monkeypatch):
         (command,) = installed(name, scene, event, waiting=True)
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = subprocess.Popen(command, shell=True, text=True, **pipes)
-        process.stdin.write(json.dumps(event))
-        process.stdin.close()
+        with contextlib.suppress(BrokenPipeError), process.stdin:  # With no terminal, it exits without reading.
+            process.stdin.write(json.dumps(event))
         started.append(process)
         return process
 

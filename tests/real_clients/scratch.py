@@ -70,6 +70,24 @@ class RealClient:
         )
 
 
+def review_hooks(codex, folder):
+    """Leaves in the scratch home what Codex stores when a person trusts the folder and approves its hooks."""
+    config = Path(codex.environment["HOME"], ".codex", "config.toml")
+    config.write_text(f'{config.read_text()}[projects."{folder}"]\ntrust_level = "trusted"\n')
+    asked = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(folder)]}},
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["codex", "app-server"], cwd=folder, env=codex.environment, **pipes) as server:
+        print(*map(json.dumps, asked), sep="\n", file=server.stdin, flush=True)
+        (listed,) = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)["result"]["data"]
+        server.communicate()
+    approvals = (f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n' for hook in listed["hooks"])
+    config.write_text(config.read_text() + "".join(approvals))
+
+
 def record(name, data, places):
     """With TEAMMODE_TEST_RECORD set, keeps what a client sent for replay, with `places` in place of real paths."""
     if os.environ.get("TEAMMODE_TEST_RECORD"):

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from teammode.clients.adapters import adapter
-from teammode.clients.headless import Denied, Failed, Failure, Finished, Rights, Text, Turn, Usage
+from teammode.clients.headless import Denied, Failed, Finished, Rights, Text, Turn, Usage
+from teammode.core.turns import Ending
 from teammode.services import connections
 from tests.clients.test_headless import events_of
 from tests.real_clients.model import USAGE, Fail, Say, Shell, Tool, Write
@@ -90,10 +91,10 @@ def test_a_denial_is_reported_and_its_grant_lifts_it(turn, name, folder, outside
 
 def test_each_failure_has_its_kind(turn, name):
     outcomes = {
-        Failure.USAGE_LIMIT: turn([Fail(429, {"error": LIMITS[name]})], "usage_limit"),
-        Failure.OTHER: turn([Fail(500, {"error": {"code": 500, "type": "api_error", "message": "Boom"}})], "other"),
-        Failure.SESSION_LOST: turn([], "session_lost", resume="01a2d6db-76d5-74e2-825a-473742722173"),
-        Failure.LOGGED_OUT: turn([Fail(401, {"error": {"code": 401, "message": "Invalid API key"}})], "logged_out"),
+        Ending.USAGE_LIMIT: turn([Fail(429, {"error": LIMITS[name]})], "usage_limit"),
+        Ending.CRASHED: turn([Fail(500, {"error": {"code": 500, "type": "api_error", "message": "Boom"}})], "crashed"),
+        Ending.SESSION_LOST: turn([], "session_lost", resume="01a2d6db-76d5-74e2-825a-473742722173"),
+        Ending.LOGGED_OUT: turn([Fail(401, {"error": {"code": 401, "message": "Invalid API key"}})], "logged_out"),
     }
     for kind, events in outcomes.items():
         assert isinstance(events[-1], Failed) and events[-1].kind is kind

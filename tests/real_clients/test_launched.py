@@ -13,6 +13,7 @@ from teammode.core.team import Stage
 from teammode.services import projects, teams
 from tests import follower
 from tests.real_clients.model import USAGE, Say, Shell, Tool, Write
+from tests.real_clients.scratch import review_hooks
 from tests.scene import until
 
 
@@ -99,3 +100,20 @@ def test_a_denied_command_runs_once_the_person_allows_it(real, launch, scene):
     assert not (scene.root / "made").exists()
     scene.cli("engineers", "allow", *asked.subjects)
     until((scene.root / "made").exists, 90)
+
+
+@pytest.mark.parametrize("worktrees", [False, True])
+def test_a_launched_codex_is_guarded_by_the_hooks_that_the_person_has_reviewed(real, launch, scene, worktrees):
+    client = real("codex")
+    scene.cli("connect", "codex")
+    review_hooks(client, scene.root)
+
+    def script():
+        yield Tool("join", key=words.KEY.search(client.model.heard[-1])[0])
+        yield Write("early.py", "early = 1\n")
+        yield Say("Denied.")
+
+    client.model.play(script())
+    launch(worktrees, a=client)
+    assert "until the split is confirmed" in until(lambda: client.model.heard[2:], 90)[0]
+    assert scene.view.engineers[0].guarded and not scene.view.strays

@@ -96,3 +96,23 @@ def test_the_server_outlives_a_line_of_nonsense_and_ends_with_its_client_even_in
     in_line(working, wire)
     wire.process.stdin.close()
     assert wire.process.wait(30) == 0
+
+
+def test_replies_that_overfill_the_pipe_all_arrive_whole_when_the_client_reads_late(working, wire):
+    ids = {wire.start("tools/list") for _ in range(60)}
+    replies = [json.loads(wire.process.stdout.readline()) for _ in ids]
+    assert {reply["id"] for reply in replies} == ids
+    assert all(len(reply["result"]["tools"]) == len(EXAMPLES) for reply in replies)
+
+
+def test_a_call_longer_than_any_buffer_is_read_whole(working, wire):
+    assert wire.call("say", key=working.a.key, text="é" * 1_000_000)["error"] == "too_large"
+
+
+def test_it_also_serves_with_a_file_for_its_output(tmp_path):
+    with (
+        (tmp_path / "out").open("w") as out,
+        subprocess.Popen(locations.own_command("mcp"), stdin=subprocess.PIPE, stdout=out, text=True) as process,
+    ):
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=process.stdin, flush=True)
+        assert json.loads(until((tmp_path / "out").read_text))["id"] == 1

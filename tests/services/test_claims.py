@@ -1,12 +1,12 @@
 """Claims, resources and waiting in line."""
 
 import subprocess
-import time
 
 import pytest
 
+from teammode.core.records import Policy
 from teammode.services import decisions, teams
-from teammode.workspace import spelling
+from teammode.workspace import marks
 from tests.scene import until
 from tests.services.calls import holders, waiting
 
@@ -95,13 +95,24 @@ def test_a_resource_needs_no_active_task_and_the_person_can_pass_it_on(working):
 
 def test_a_claim_a_release_and_a_status_start_no_process(working, monkeypatch):
     paths = ["lock.txt", "new/file.py", "lib/*.py"]
-    until(lambda: not any(spelling.maybe_touched(str(working.root), path, time.time()) for path in paths))
+    until(lambda: all(marks.marks_of(str(working.root), path) for path in paths))
     monkeypatch.setattr(subprocess.Popen, "__init__", lambda *_, **__: pytest.fail("A process was started."))
     working.a.claim(paths=[*paths, "@browser"])
     working.b.refused("claim", "conflict", paths=paths)
     working.a.status(after=0, wait=0.01)
     working.a.release(paths=[*paths, "@browser"])
     assert len(working.a.status()["claims"]) == 2
+
+
+@pytest.mark.parametrize("policy", [Policy.ALLOW, Policy.ASK])
+def test_releasing_an_untouched_scope_starts_no_process(scene, monkeypatch, policy):
+    until(lambda: marks.marks_of(str(scene.root), "src/"))
+    scene.create(policy=policy).split()
+    if policy is Policy.ASK:
+        decisions.approve_split(scene.app, scene.team)
+    monkeypatch.setattr(subprocess.Popen, "__init__", lambda *_, **__: pytest.fail("A process was started."))
+    scene.a.release(paths=["src/"])
+    assert holders(scene) == {"docs/": "B"}
 
 
 def test_a_stray_under_a_claim_stays_with_its_holder_on_release(working):
@@ -112,3 +123,11 @@ def test_a_stray_under_a_claim_stays_with_its_holder_on_release(working):
     working.a.release(paths=["lock.txt"])
     working.b.claim(paths=["lock.txt"])
     assert "ran on" in working.b.diff(task="T1")["diff"] and working.b.diff(task="T2")["diff"] == ""
+
+
+@pytest.mark.parametrize("target", ["docs/guide.md", "/"])
+def test_a_stray_link_is_claimed_and_released_by_its_own_name(working, target):
+    (working.root / "link").symlink_to(target)
+    assert working.a.diff(task="T1") and working.a.claim(paths=["link"])["joined_your_diff"] == "link"
+    working.a.release(paths=["link"])
+    assert holders(working) == {"src/": "A", "docs/": "B"} and not working.view.strays

@@ -1,10 +1,11 @@
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import pytest
 
-from teammode.services import commits, projects
+from teammode.services import commits, projects, teams
 from tests.scene import until
 
 
@@ -63,3 +64,74 @@ def test_the_guard_refuses_another_tasks_files_until_it_is_removed(working):
     assert attempt(working, "src/a.py", "README.md", task="t1").returncode == 0
     working.cli("guard", "remove")
     assert attempt(working, "-a").returncode == 0 and not (working.root / ".git/hooks/pre-commit").exists()
+
+
+def hold_up_commits(scene, tmp_path, before="", after=""):
+    """Approve T1 under a hook that goes on until the function that this returns is called."""
+    began, go = tmp_path / "began", tmp_path / "go"
+    script = f"#!/bin/sh\n{before}\ntouch '{began}'\nuntil [ -e '{go}' ]; do sleep 0.02; done\n{after}\n"
+    scene.write(".git/hooks/pre-commit", script)
+    (scene.root / ".git/hooks/pre-commit").chmod(0o755)
+    turn_on(scene)
+    scene.finish("T1", scene.a, "src/a.py", "a = 2\n")
+    until(began.exists)
+    return go.touch
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    if os.name == "nt":
+        pytest.skip("the hook is written for sh")
+    monkeypatch.setattr(commits, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("teammode.workspace.commits.HOOK_SECONDS", 20)
+
+
+def test_the_team_works_on_while_the_persons_hooks_run_and_completes_after_them(working, tmp_path, impatient):
+    let_go = hold_up_commits(working, tmp_path)
+    working.finish("T2", working.b, "docs/guide.md")
+    assert working.git("log", "--format=%s") == "Start\n"
+    let_go()
+    working.a.complete(summary="Done")
+    assert working.git("log", "--format=%s") == "Docs\nCode\nStart\n"
+
+
+def test_work_that_a_hook_puts_aside_is_not_taken_for_wiped(working, tmp_path, impatient):
+    working.write("docs/guide.md", "B's\n")
+    aside = f"cp docs/guide.md '{tmp_path}'; git checkout -- docs", f"cp '{tmp_path}/guide.md' docs"
+    let_go = hold_up_commits(working, tmp_path, *aside)
+    with ThreadPoolExecutor() as pool:
+        reading = pool.submit(working.a.diff, task="T2")
+        assert not wait([reading], timeout=0.5).done
+        let_go()
+    assert "+B's" in reading.result()["diff"]
+
+
+def test_a_commit_that_outlasts_its_request_marks_no_task_of_the_next(working, tmp_path, impatient):
+    let_go = hold_up_commits(working, tmp_path)
+    teams.cancel_request(working.app, working.team)
+    teams.request(working.app, working.team, "Another", ["It works"])
+    working.propose().confirm()
+    let_go()
+    until(lambda: "T1 was committed" in str(working.app.events.latest(working.team, 5)))
+    assert [task.commit for task in working.view.tasks] == ["", ""]
+
+
+def test_a_damaged_store_stops_neither_a_commit_nor_taking_the_guard_off(working, home):
+    working.cli("guard", "install")
+    working.app.close()
+    (home / "teammode.db").write_bytes(b"damaged" * 1000)
+    working.write("README.md", "Mine")
+    working.git("commit", "-qam", "Mine")
+    working.cli("guard", "remove")
+    assert not (working.root / ".git/hooks/pre-commit").exists()
+
+
+def test_the_guard_says_that_the_data_folder_has_moved_and_follows_it_on_repair(working, home, tmp_path, monkeypatch):
+    working.cli("guard", "install")
+    working.app.close()
+    monkeypatch.setenv("TEAMMODE_HOME", str(home.rename(tmp_path / "moved")))
+    assert "did not check" in working.cli("guard", "check", home) and not home.exists()
+    working.cli("project", "repair")
+    working.write("src/a.py", "Theirs")
+    with pytest.raises(subprocess.CalledProcessError):
+        working.git("commit", "-qam", "Not mine")

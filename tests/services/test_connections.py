@@ -7,7 +7,7 @@ import pytest
 
 from teammode.clients.adapters import adapters
 from teammode.core.refusal import Refusal
-from teammode.services import connections, doctor
+from teammode.services import connections, doctor, projects, relocation
 from teammode.services.app import App
 from teammode.services.connections import State, connect, disconnect
 from teammode.services.doctor import Health
@@ -181,3 +181,18 @@ def test_doctor_exits_1_only_when_something_is_broken(scene):
     assert scene.cli("doctor", "--json")["ok"]
     scene.write(".vscode/mcp.json", "{")
     assert "mcp.json is malformed at line 1" in scene.cli("doctor", expect=1)
+
+
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_moved_project_stays_connected_and_disconnects_without_a_trace(scene, name, tmp_path, committed):
+    if committed:
+        commit(scene, ".mcp.json", "{}")
+    projects.approve(scene.app, old := scene.root)
+    before = on_disk(tmp_path)
+    connect(scene.app, name, old)
+    scene.root = old.rename(tmp_path / "moved")
+    assert relocation.move(scene.app, old, scene.root)[1] == [] and state(scene, name) is State.CONNECTED
+    disconnect(scene.app, name, scene.root)
+    scene.root.rename(old)
+    assert on_disk(tmp_path) == before

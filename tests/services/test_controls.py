@@ -2,6 +2,9 @@
 
 import shutil
 
+import pytest
+
+from teammode.core.refusal import Refusal
 from teammode.services import teams
 from tests.services.calls import EXAMPLES, holders, state, waiting
 
@@ -51,3 +54,13 @@ def test_the_person_can_pause_and_end_a_team_whose_folder_is_gone(working):
     teams.pause(working.app, working.team)
     teams.end(working.app, working.team)
     assert working.view.stage == "ended"
+
+
+def test_dropping_a_queued_request_that_has_opened_meanwhile_drops_no_other(working):
+    for goal in ("Second", "Third"):
+        teams.request(working.app, working.team, goal, ["Done"])
+    second, third = working.view.queue
+    teams.cancel_request(working.app, working.team)
+    with pytest.raises(Refusal, match="no longer queued"):
+        teams.unqueue(working.app, working.team, second)
+    assert working.view.queue == (third,)

@@ -194,3 +194,19 @@ def test_a_second_complete_does_not_touch_the_request_that_came_off_the_queue(wo
     before = state(working)
     assert working.b.complete(summary="Delivered too")["completed"]
     assert state(working) == before and before.request.goal == "Something else"
+
+
+def test_a_check_that_writes_a_file_is_told_the_remedy_and_then_passes(scene):
+    scene.create(["It works [check: git rev-parse HEAD >> coverage.xml]"]).split().finish_both()
+    assert ".gitignore" in scene.a.refused("verify", "check_failed", criterion="C1")["message"]
+    scene.a.add_task(title="Ignore it", paths=[".gitignore"])
+    scene.a.start_task(task="T3")
+    scene.finish("T3", scene.a, ".gitignore", "coverage.xml\n")
+    assert scene.b.complete(summary="Done")["completed"]
+
+
+def test_after_asking_for_a_command_the_next_step_is_to_wait_for_the_person(scene):
+    scene.create(["It looks right"]).split().finish_both()
+    assert "Call status(" in scene.a.refused("verify", "needs_approval", criterion="C1", command="exit 0")["next"]
+    scene.cli("approve", "command")
+    assert "verify(criterion='C1')" in scene.a.status()["next"]

@@ -49,6 +49,7 @@ def test_a_task_can_be_done_with_file_tools_alone(working, a):
 def test_a_write_needs_a_claim_and_a_running_team(working, a):
     version = a.read_file(path="docs/guide.md")["version"]
     assert "B holds" in a.refused("delete_file", "conflict", path="docs/guide.md", version=version)["message"]
+    assert "A's edit was denied" in working.cli("conflicts", "list")
     a.refused("write_file", "not_owner", path="new.py", text="")
     teams.pause(working.app, working.team)
     a.refused("write_file", "paused", path="src/b.py", text="")
@@ -137,3 +138,33 @@ def test_a_command_runs_only_once_the_person_has_approved_it(working, a):
     a.refused("run_command", "needs_approval", command="echo hello")
     working.cli("approve", "command", "echo hello")
     assert a.run_command(command="echo hello")["output"].strip() == "hello"
+
+
+def test_an_exact_copy_of_a_protected_file_is_neither_read_nor_searched(working, a):
+    working.write(".env", "TOKEN=hunter2\n")
+    (working.root / "src/notes.txt").write_bytes(b"TOKEN=hunter2\r\n")
+    assert "copy of a protected file" in a.refused("read_file", "bad_path", path="src/notes.txt")["message"]
+    assert a.search_files(text="hunter")["text"] == ""
+
+
+def test_deleting_a_link_or_a_missing_file_is_refused(working, a):
+    (working.root / "src/link.py").symlink_to("a.py")
+    version = a.read_file(path="src/link.py")["version"]
+    a.refused("delete_file", "bad_path", path="src/link.py", version=version)
+    a.refused("delete_file", "bad_path", path="src/typo.py", version=version)
+    assert (working.root / "src/a.py").exists()
+
+
+def test_only_the_edited_line_of_a_file_with_mixed_line_ends_changes(working, a):
+    (file := working.root / "src/a.py").write_bytes(b"a\r\n\nb\n\r\nc\r\nd\ne\r\n")
+    version = a.edit_file(path="src/a.py", old="c", new="x\ny", version=a.read_file(path="src/a.py")["version"])
+    assert file.read_bytes() == b"a\r\n\nb\n\r\nx\r\ny\r\nd\ne\r\n"
+    a.write_file(path="src/a.py", text="A\nb\nd\nE", version=version["version"])
+    assert file.read_bytes() == b"A\r\nb\nd\nE"
+
+
+def test_odd_spaces_in_a_name_and_a_looping_link_are_no_obstacle(working, a):
+    working.write(name := "src/Shot 9.41\u202fAM\xa0.txt", "needle")
+    (working.root / "src/loop").symlink_to("loop")
+    assert a.list_files(path="src")["text"].split("\n") == [name[4:], "a.py", "loop"]
+    assert a.search_files(text="needle")["text"] == f"{name}:1: needle" and a.read_file(path=name)["text"] == "needle"

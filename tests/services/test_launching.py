@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from teammode.core import words
-from teammode.core.launch_records import Hold
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.records import Hold
+from teammode.core.launches.settings import Choice
 from teammode.core.needs import Kind
 from teammode.core.refusal import Refusal
 from teammode.core.seats import Status
@@ -17,7 +17,7 @@ from teammode.core.team import Stage
 from teammode.runner import client
 from teammode.services import launching, projects, teams
 from tests import follower
-from tests.launched import ACTS, DENIED, ENDS, NAP, A, B, alive, asleep, following, launch, limit, need, stored
+from tests.launched import ACTS, DENIED, ENDS, NAP, A, B, Program, alive, asleep, following, launch, limit, need, stored
 from tests.launched import claude as claude
 from tests.launched import nothing_is_left_running as nothing_is_left_running
 from tests.launched import program as program
@@ -173,7 +173,8 @@ def test_a_cap_holds_until_the_person_raises_it(scene, claude):
     claude.does(ACTS + ENDS)
     limit(scene.create(), dollar_cap=1)
     launch(scene, A=Choice("claude"))
-    assert need(scene, Kind.PARKED).title == "This request has reached its spending cap of $1.00"
+    assert need(scene, Kind.CAP).title == "This request has reached its spending cap of $1.00"
+    assert "engineers retry" not in scene.cli("status")
     assert "Raise the cap" in scene.cli("engineers", "retry", "A", expect=1)
     assert "1 turn, 100 tokens, $1.50" in scene.cli("panel")
     assert scene.cli("panel", "--dollar-cap", "0", "--json")["settings"]["dollar_cap"] == 0
@@ -255,3 +256,12 @@ def test_an_api_key_goes_through_the_keyring(claude, monkeypatch):
     assert client.find("claude").api_key == "sk-dummy"
     launching.forget_api_key("claude")
     assert client.find("claude").api_key == ""
+
+
+def test_codex_gets_the_folder_by_which_it_finds_the_projects_hooks_from_a_worktree(scene, claude):
+    codex = Program(claude.path.with_name("codex"), "print(os.path.isdir('.codex'), file=sys.stderr); sys.exit('429')")
+    scene.cli("connect", "codex")
+    project = projects.approve(scene.app, scene.root)
+    scene.team = teams.create(scene.app, project, "Improve it", ["It works"], worktrees=True)[0].team
+    launch(scene, A=Choice("codex"))
+    assert need(scene, Kind.PARKED).detail.startswith("True") and len(codex.turns) == 1

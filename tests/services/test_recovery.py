@@ -5,9 +5,9 @@ import pytest
 
 from teammode.core.needs import Kind
 from teammode.core.refusal import Refusal
-from teammode.services import diffs, recovery, strays, teams
+from teammode.services import diffs, pruning, recovery, strays, teams
 from teammode.services.looking import look
-from teammode.workspace.scanner import LARGEST_COPY
+from teammode.workspace.private_index import LARGEST_COPY
 
 WORK = {"src/a.py": "a = 2\n", "src/new/b.py": "b = 1\n", "docs/guide.md": "Better\n", "docs/new.md": "New\n"}
 
@@ -129,6 +129,12 @@ def test_a_restore_settles_strays_and_can_be_undone_with_the_newest_edit(working
     assert on_disk(working) == strayed and len(working.view.strays) == 3
 
 
+def test_an_undo_history_that_a_power_cut_emptied_stops_no_restore(working):
+    (working.app.folder(working.project) / "replaced.json").touch()
+    working.write("README.md", "stray\n")
+    assert strays.restore(working.app, working.team, ["README.md"]) == strays.undo(working.app, working.team)
+
+
 def test_an_earlier_restore_is_undone_by_naming_its_file(working):
     for path in ("README.md", "lock.txt"):
         working.write(path, "stray\n")
@@ -175,7 +181,47 @@ def test_pruning_keeps_what_past_requests_wipes_and_undo_need(working):
     strays.restore(app, team, ["undone.txt"])
     (working.root / "wiped.txt").unlink()
     look(app, team)
-    recovery.prune(app, working.project, budget=0)
-    assert not snapshots.objects.has(passing[7:])
+    pruning.prune(app, working.project, budget=0)
+    assert not snapshots.objects.existing([passing[7:]])
     assert "+reviewed" in diffs.of_task(app, team, "T1", request=1).patches[0].text
     assert strays.undo(app, team) + recovery.recover(app, team) == ["undone.txt", "wiped.txt"]
+
+
+def share_then_cancel(scene, *versions):
+    """A, and then B, edits the lock file. A's task is cancelled."""
+    for engineer, text in zip((scene.a, scene.b), versions, strict=True):
+        engineer.claim(paths=["lock.txt"])
+        scene.write("lock.txt", text)
+        engineer.release(paths=["lock.txt"])
+    scene.a.stop_task(task="T1", reason="Not needed", cancel=True)
+
+
+def test_restoring_a_cancelled_tasks_edit_keeps_the_teammates_later_one(working):
+    share_then_cancel(working, "A's\none\n", "A's\none\nB's\n")
+    [shown] = strays.diff(working.app, working.team)
+    assert "+A's" in shown.text and "+B's" not in shown.text
+    strays.restore(working.app, working.team, ["lock.txt"])
+    assert on_disk(working)["lock.txt"] == b"one\nB's\n" and not working.view.strays
+    assert "+B's" in working.a.diff(task="T2")["diff"]
+    strays.undo(working.app, working.team)
+    assert on_disk(working)["lock.txt"] == b"A's\none\nB's\n" and working.view.strays
+
+
+def test_a_restore_that_cannot_spare_the_teammates_edit_is_refused(working):
+    share_then_cancel(working, "A's\n", "A's, and B's\n")
+    with pytest.raises(Refusal, match="cannot be kept apart"):
+        strays.restore(working.app, working.team, ["lock.txt"])
+    assert on_disk(working)["lock.txt"] == b"A's, and B's\n"
+    assert "+A's, and B's" in strays.diff(working.app, working.team)[0].text
+
+
+def test_a_restore_that_fails_for_one_file_changes_none(working):
+    working.write("README.md", "Stray")
+    working.write("new.txt", "Stray")
+    (working.root / "lock.txt").unlink()
+    working.write("lock.txt/a.pyc", "litter")
+    with pytest.raises(Refusal, match=r"lock\.txt is a folder now"):
+        strays.restore(working.app, working.team, ["**"])
+    assert [(working.root / path).read_text() for path in ("README.md", "new.txt")] == ["Stray", "Stray"]
+    with pytest.raises(Refusal, match="nothing to undo"):
+        strays.undo(working.app, working.team)

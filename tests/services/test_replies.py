@@ -6,7 +6,7 @@ import pytest
 
 from teammode.core import limits
 from teammode.core.records import SEATS, Actor
-from teammode.services import teams
+from teammode.services import checks, teams
 from teammode.services.engineer.tools import as_text
 from tests.services.calls import EXAMPLES, state, waiting
 
@@ -177,7 +177,8 @@ def test_two_contracts_written_at_once_are_both_kept_and_shown_for_confirming(sc
     assert split == {
         "A": "T1 on src/",
         "B": "T2 on docs/",
-        "contract": "parse(text) returns a date\n\nIt raises ValueError",
+        "contract": "parse(text) returns a date\n\nB wrote the rest at the same time. "
+        "Where they differ, the above holds.\nIt raises ValueError",
     }
     assert scene.b.plan(text="Docs", contract="Merged")["split"]["contract"] == "Merged"
 
@@ -185,3 +186,57 @@ def test_two_contracts_written_at_once_are_both_kept_and_shown_for_confirming(sc
 def test_the_persons_message_outranks_the_next_step(working):
     teams.say(working.app, working.team, [Actor.A], "Stop now")
     assert working.a.status()["next"].startswith("Act on the person's message first")
+
+
+def test_a_submit_reaches_the_reviewer_as_news_unless_the_reply_is_its_diff(working):
+    for task, owner, reviewer, path in (("T1", working.a, working.b, "src/x"), ("T2", working.b, working.a, "docs/x")):
+        working.write(path, "x\n")
+        reviewer.status()
+        owner.submit(task=task, summary="My summary")
+        reply = reviewer.diff(task=task) if task == "T1" else reviewer.claim(paths=["@browser"])
+        assert as_text(reply).count("My summary") == 1 and ("news" in reply) == (task == "T2")
+
+
+def test_a_check_that_passed_before_the_work_is_said_to_be_from_then(scene):
+    scene.create()
+    checks.wait_for(scene.app, scene.team, checks.run_now(scene.app, scene.team))
+    assert scene.a.join()["criteria"][0]["evidence"] == "from before any change"
+    assert scene.view.criteria[0].account.endswith("before any change")
+    scene.split().finish_both().a.verify(criterion="C1")
+    assert "evidence" not in scene.a.status()["criteria"][0]
+    assert "Wait while A completes" in scene.b.status()["next"]
+
+
+def test_the_step_to_give_evidence_names_the_approved_commands(scene):
+    scene.create(["It looks right"], checks=["make test"]).split().finish_both()
+    assert "Approved: `make test`" in scene.a.status()["next"]
+
+
+def test_the_first_empty_wait_counts_towards_being_told_to_stop(working, monkeypatch):
+    monkeypatch.setattr("teammode.core.limits.IDLE_SECONDS", 0.2)
+    revision = working.finish("T2", working.b, "docs/guide.md")["revision"]
+    working.b.status()
+    assert "End your turn" in working.b.status(after=revision, wait=0.3)["next"]
+
+
+def test_what_a_late_reply_carried_is_repeated_only_until_a_cursor_shows_that_it_arrived(working, monkeypatch):
+    before = working.a.status()["revision"]
+    working.b.say(text="Hello")
+    monkeypatch.setattr("teammode.services.engineer.call._SURELY_DELIVERED", -1)
+    late = working.a.status(after=before)
+    assert "Hello" in str(late) and "Hello" in str(working.a.status())
+    assert working.a.status(after=late["revision"])["news"] == []
+
+
+def test_each_engineer_learns_that_two_contracts_were_joined(scene):
+    scene.create().join().a.plan(text="Code", contract="Mine")
+    assert "Yours stands below it" in scene.b.plan(text="Docs", contract="Theirs")["note"]
+    assert scene.a.status()["news"][-1] == {"text": "B added to the contract.", "B_says": "Theirs"}
+
+
+def test_a_teammates_check_ends_no_wait(working):
+    reply = waiting(working, "B", "status", after=working.b.status()["revision"])
+    working.a.verify(criterion="C1")
+    assert working.a.status()["revision"] and not reply.done()
+    working.a.say(text="Done")
+    assert "passed" in str(news := reply.result()["news"]) and news[-1]["A_says"] == "Done"

@@ -1,5 +1,7 @@
 """Cross-review, and strays as submit, review and complete catch them with no watcher."""
 
+import shutil
+
 import pytest
 
 from teammode.core.records import Verdict
@@ -134,3 +136,48 @@ def test_what_was_dirty_at_the_start_is_the_persons_and_their_git_state_is_untou
     scene.finish("T2", scene.b, "docs/guide.md")
     scene.a.complete(summary="Delivered")
     assert {path: path.read_bytes() for path in (scene.root / ".git").rglob("*") if path.is_file()} == before
+
+
+def test_the_persons_approval_is_of_the_diff_that_they_read(working):
+    for text in ("a = 2\n", "a = 3\n"):
+        working.write("src/a.py", text)
+        working.a.submit(task="T1", summary="Done")
+        if "2" in text:
+            working.cli("diff", "T1")
+    assert working.cli("approve", "task", "T1", "--json", expect=1)["error"] == "stale"
+    assert "+a = 3" in working.cli("diff", "T1")
+    working.cli("approve", "task", "T1")
+    assert working.view.tasks[0].state == "done"
+
+
+def test_reading_one_file_of_several_does_not_clear_a_stale_reading(working):
+    working.write("src/a.py", "a = 2\n")
+    working.write("src/b.py", "b = 1\n")
+    working.a.submit(task="T1", summary="Done")
+    working.b.diff(task="T1")
+    working.write("src/b.py", "b = 2\n")
+    working.a.submit(task="T1", summary="Done")
+    assert "diff(task='T1')" in working.b.diff(task="T1", path="src/a.py")["next"]
+    working.b.refused("review", "stale", task="T1", verdict="approve")
+    working.b.diff(task="T1", path="src")
+    assert working.b.review(task="T1", verdict="approve")["state"] == "done"
+
+
+@pytest.mark.parametrize("secret", [".env", "deep/down/server.pem"])
+@pytest.mark.parametrize("bring", [shutil.copy, shutil.move])
+def test_a_protected_file_under_another_name_is_still_not_shown(scene, secret, bring):
+    scene.write(secret, "KEY=hunter2\n")
+    scene.write(".env.empty", "")
+    scene.create().split()
+    bring(scene.root / secret, scene.root / "src/settings.cfg")
+    scene.write("src/__init__.py", "")
+    shown = scene.b.diff(task="T1")["diff"]
+    assert "hunter2" not in shown and shown.count("protected file") == shown.count(f"protected file {secret}") == 1
+
+
+def test_what_a_protected_link_leads_to_is_not_claimed_by_that_name_or_shown(scene):
+    scene.write("src/prod", "KEY=hunter2\n")
+    (scene.root / ".env").symlink_to("src/prod")
+    scene.create().split().b.refused("claim", "bad_path", paths=[".env"])
+    scene.write("src/prod", "KEY=hunter3\n")
+    assert "hunter" not in scene.b.diff(task="T1")["diff"]

@@ -125,3 +125,23 @@ def test_an_engineer_who_returns_first_hears_what_it_no_longer_owns(working):
     decisions.reassign(working.app, working.team, "T2")
     reply = working.b.refused("submit", "not_owner", task="T2", summary="Done")
     assert "moved T2 and its claims from B to A" in reply["news"][0]["text"]
+
+
+def test_approved_work_that_was_handed_over_counts_as_its_authors_task(working):
+    working.finish("T2", working.b, "docs/guide.md")
+    working.write("src/a.py", "a = 2\n")
+    working.a.handoff(task="T1", note="Only the submit is left")
+    working.b.start_task(task="T1")
+    working.b.submit(task="T1", summary="Done")
+    working.b.review(task="T1", verdict="approve")
+    assert working.b.complete(summary="Done")["completed"]
+
+
+def test_an_engineer_who_owes_a_task_and_has_nothing_to_do_is_led_to_the_person(working):
+    working.finish("T2", working.b, "docs/guide.md")
+    assert "stop_task" in working.a.stop_task(task="T1", reason="Not needed", cancel=True)["next"]
+    working.a.add_task(title="Nothing is left", paths=["src/"])
+    working.a.stop_task(task="T3", reason="B's task did it all")
+    assert "teammode cancel --task T3" in working.cli("status")
+    working.cli("cancel", "--task", "T3")
+    assert working.a.complete(summary="Done")["completed"]

@@ -97,3 +97,14 @@ def test_waiting_in_line_again_and_again_never_repeats_a_call(working, clock):
         )
         clock.now += told[-1] + 2
     assert all(len(set(told[at : at + 3])) > 1 for at in range(len(told) - 2))
+
+
+def test_an_edit_made_while_the_clock_was_set_back_stays_with_its_claim(scene, clock, monkeypatch):
+    """Files get their times from the real clock, so here it is the app's that runs ahead."""
+    monkeypatch.setattr(time, "time", lambda: clock.now)
+    clock.minutes_pass(60)
+    scene.create().split().a.claim(paths=["lock.txt"])
+    for path in ("lock.txt", "src/a.py"):
+        scene.write(path, "edited an hour before it was claimed\n")
+        scene.a.release(paths=[path.partition("/")[0]])
+        assert path in scene.b.diff(task="T1")["diff"] and not scene.view.strays

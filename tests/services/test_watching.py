@@ -12,7 +12,7 @@ from filelock import FileLock
 from teammode import locations
 from teammode.core.needs import Kind
 from teammode.core.records import Cause
-from teammode.services import recovery, strays, teams
+from teammode.services import pruning, recovery, strays, teams
 from teammode.services.looking import look
 from teammode.services.watching import keep_watching
 from teammode.workspace.snapshots import Snapshots
@@ -172,7 +172,7 @@ def test_worktrees_are_watched_and_their_wiped_work_is_recovered(scene):
         assert not apart.view.paused and not any(need.kind is Kind.WIPED for need in apart.view.needs)
         apart.git("-C", apart.at_b, "clean", "-qfd")
         until(lambda: apart.view.recommended.kind is Kind.WIPED)
-        recovery.prune(apart.app, apart.app.project_of(apart.team), budget=0)
+        pruning.prune(apart.app, apart.app.project_of(apart.team), budget=0)
         assert {"B/docs/one.md", "B/docs/two.md"} <= set(recovery.recover(apart.app, apart.team))
     assert (apart.at_b / "docs/two.md").read_text() == "docs/two.md"
 

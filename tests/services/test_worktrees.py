@@ -1,5 +1,7 @@
+import shutil
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +9,9 @@ import pytest
 
 from teammode.core.needs import Kind
 from teammode.core.refusal import Refusal
-from teammode.services import landing, projects, strays, teams
+from teammode.services import connections, landing, projects, strays, teams
+from teammode.services.app import App
+from tests.scene import Scene
 
 
 def create(scene, criteria=("It works [check: exit 0]",), folder="", **settings):
@@ -44,7 +48,7 @@ def test_worktrees_need_a_commit_and_say_so(scene, tmp_path):
 def test_approved_work_reaches_the_teammate_and_then_the_persons_branch(scene):
     create(scene, ["Both are in [check: git grep -q Better && git grep -q 'a = 2']"]).propose().confirm()
     scene.b.refused("claim", "conflict", paths=["src/a.py"])
-    scene.finish("T1", scene.a, scene.at_a / "src/a.py", "a = 2\n")
+    assert "in your worktree" in scene.finish("T1", scene.a, scene.at_a / "src/a.py", "a = 2\n")["note"]
     assert (scene.at_b / "src/a.py").read_text() == "a = 2\n"
     assert (scene.root / "src/a.py").read_text() == "a = 1\n"
     scene.write(scene.at_b / "docs/guide.md", "# Better\n")
@@ -55,6 +59,17 @@ def test_approved_work_reaches_the_teammate_and_then_the_persons_branch(scene):
     assert scene.git("status", "--porcelain") == ""
     assert teams.end(scene.app, scene.team) == []
     assert scene.git("branch", "--format=%(refname:short)") == "main\n" and not scene.at_a.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+def test_links_modes_and_deletions_are_merged_as_they_were_reviewed(apart):
+    (apart.at_a / "src/a.py").unlink()
+    (apart.at_a / "src/link").symlink_to("nowhere")
+    apart.write(apart.at_a / "src/a.py/run.sh", "")
+    (apart.at_a / "src/a.py/run.sh").chmod(0o755)
+    apart.finish("T1", apart.a, apart.at_a / "src/b.py")
+    listed = apart.git("-C", apart.at_b, "ls-tree", "-r", "--format=%(objectmode) %(path)", "HEAD", "src")
+    assert listed.splitlines() == ["100755 src/a.py/run.sh", "100644 src/b.py", "120000 src/link"]
 
 
 def test_unrelated_edits_survive_the_merge_and_an_overlap_defers_it(apart):
@@ -168,6 +183,17 @@ def test_a_cancelled_requests_work_is_put_on_a_branch_and_not_merged_later(apart
     assert "+unfinished" in apart.git("log", "-p", "--branches") and "+approved" in apart.git("log", "-p", "--branches")
 
 
+def test_a_protected_file_that_git_does_not_ignore_stays_in_its_worktree_and_off_every_branch(scene):
+    scene.write(".env", "SECRET=1\n")
+    create(scene, copied=(".env",)).propose().confirm()
+    scene.write(scene.at_b / "docs/draft.md", "unfinished\n")
+    teams.cancel_request(scene.app, scene.team)
+    teams.request(scene.app, scene.team, "Another", ["It works"])
+    history = scene.git("log", "-p", "--all")
+    assert "+unfinished" in history and "SECRET" not in history and scene.git("branch").count("unmerged") == 1
+    assert (scene.at_b / ".env").read_text() == "SECRET=1\n"
+
+
 def test_each_worktree_gets_listed_files_the_set_up_and_its_own_ports(scene):
     scene.write(".gitignore", ".env\nport\n")
     scene.git("add", ".")
@@ -183,6 +209,94 @@ def test_each_worktree_gets_listed_files_the_set_up_and_its_own_ports(scene):
     strays.accept(scene.app, scene.team, ["A/.env"])
     scene.a.complete(summary="Done")
     assert "SECRET" not in scene.git("log", "-p", "--all")
+
+
+def commit_all(scene):
+    scene.git("add", "-A")
+    scene.git("commit", "-qm", "More")
+
+
+@pytest.mark.parametrize("copied", [(), ("src/local.cfg",)])
+def test_an_ignored_file_of_the_persons_defers_the_merge_and_stays(scene, copied):
+    scene.write("src/.gitignore", "local.cfg\n")
+    commit_all(scene)
+    scene.write("src/local.cfg", "port=1\n")
+    create(scene, copied=copied).propose().confirm()
+    scene.write(scene.at_a / "src/.gitignore", "")
+    scene.write(scene.at_a / "src/local.cfg", "port=1\nhost=x\n")
+    finish_both(scene)
+    assert "src/local.cfg, where you" in scene.a.refused("complete", "incomplete", summary="Done")["message"]
+    assert (scene.root / "src/local.cfg").read_text() == "port=1\n"
+    assert not copied or (scene.at_b / "src/local.cfg").read_text() == "port=1\n"
+    (scene.root / "src/local.cfg").unlink()
+    landing.try_again(scene.app, scene.team)
+    scene.a.complete(summary="Done")
+    assert scene.git("show", "HEAD:src/local.cfg") == "port=1\nhost=x\n"
+
+
+def test_end_team_keeps_a_worktree_for_ignored_files_that_are_neither_set_up_nor_litter(scene):
+    scene.write(".gitignore", "lib/\n.env\n__pycache__\n")
+    commit_all(scene)
+    scene.write(".env", "SECRET=1\n")
+    create(scene, copied=(".env",), set_up="mkdir lib && echo built > lib/made").propose().confirm()
+    scene.write(scene.at_a / "lib/x.py", "work\n")
+    scene.write(scene.at_b / "src/__pycache__/a.pyc", "litter")
+    [kept] = teams.end(scene.app, scene.team)
+    assert str(scene.at_a) in kept and "lib/x.py" in kept and not scene.at_b.exists()
+    assert (scene.at_a / "lib/x.py").read_text() == "work\n"
+
+
+def add_submodule(scene, folder, path):
+    git_in(folder, "-c", "protocol.file.allow=always", "submodule", "add", "-q", scene.root.with_name("library"), path)
+
+
+def check_out_submodules(folder):
+    git_in(folder, "-c", "protocol.file.allow=always", "submodule", "update", "-q", "--init")
+
+
+@pytest.fixture
+def with_submodule(scene):
+    Scene(scene.app, scene.root.with_name("library"))
+    add_submodule(scene, scene.root, "src/sub")
+    commit_all(scene)
+    return create(scene).propose().confirm()
+
+
+def assert_submodule_survives(scene):
+    finish_both(scene)
+    scene.a.complete(summary="Done")
+    assert scene.git("ls-tree", "HEAD", "src/sub").startswith("160000 commit")
+    assert scene.git("status", "--porcelain") == "" and (scene.root / "src/sub/README.md").exists()
+
+
+def test_checking_out_a_submodule_in_a_worktree_is_no_change(with_submodule):
+    for folder in (with_submodule.at_a, with_submodule.at_b):
+        check_out_submodules(folder)
+    assert with_submodule.b.diff(task="T1")["diff"] == "" and not with_submodule.view.strays
+    assert_submodule_survives(with_submodule)
+
+
+@pytest.mark.parametrize("how", ["edited", "not checked out", "added", "cloned"])
+def test_work_in_a_submodule_is_refused_at_submit(with_submodule, how):
+    scene, folder = with_submodule, "src/sub" if how in ("edited", "not checked out") else "src/new"
+    if how == "edited":
+        check_out_submodules(scene.at_a)
+    elif how == "added":
+        add_submodule(scene, scene.at_a, folder)
+    elif how == "cloned":
+        git_in(scene.at_a, "clone", "-q", scene.root.with_name("library"), folder)
+    scene.write(scene.at_a / folder / "README.md", "edited\n")
+    scene.write(scene.at_a / "src/a.py", "a = 2\n")
+    assert folder in scene.a.refused("submit", "incomplete", task="T1", summary="Done")["message"]
+    teams.cancel_request(scene.app, scene.team)
+    teams.request(scene.app, scene.team, "Another", ["It works"])
+    assert (scene.at_a / folder / "README.md").read_text() == "edited\n"
+
+
+def test_an_accepted_stray_in_a_submodules_folder_does_not_replace_the_submodule(with_submodule):
+    with_submodule.write(with_submodule.at_b / "src/sub/note", "mine\n")
+    strays.accept(with_submodule.app, with_submodule.team, ["B/src/sub/note"])
+    assert_submodule_survives(with_submodule)
 
 
 def test_a_failed_set_up_leaves_no_team_and_no_worktree(scene):
@@ -229,3 +343,74 @@ def test_the_repositorys_own_excludes_apply_in_every_worktree(scene):
         scene.write(scene.at_b / path, "local\n")
     scene.b.diff(task="T2")
     assert {stray["path"] for stray in scene.b.status()["strays"]} == {"B/keep.log", "B/deep/x"}
+
+
+def test_a_lost_worktree_is_named_and_made_again_with_its_work(apart):
+    apart.finish("T2", apart.b, apart.at_b / "docs/guide.md", "# Better\n")
+    apart.write(apart.at_a / "src/new.py", "unfinished")
+    (apart.at_a / "src/a.py").unlink()
+    apart.b.diff(task="T1")
+    shutil.rmtree(apart.at_a)
+    apart.write(apart.at_a / "src/late.py", "written after the loss")
+    assert "teammode project repair" in apart.a.refused("submit", "unavailable", task="T1", summary="Done")["next"]
+    assert "teammode project repair" in apart.cli("status")
+    said = apart.cli("project", "repair")
+    assert Path(said.partition("in its place is in ")[2].rstrip(".\n"), "src/late.py").exists()
+    assert [file.name for file in (apart.at_a / "src").iterdir()] == ["new.py"] and not apart.view.strays
+    apart.finish("T1", apart.a, apart.at_a / "src/b.py", "b = 1\n")
+    assert apart.a.complete(summary="Done")["completed"] and (apart.root / "src/new.py").read_text() == "unfinished"
+
+
+@pytest.mark.parametrize("how", ["restored there", "restored beside the old", "moved there"])
+def test_a_team_goes_on_in_another_data_folder(apart, home, tmp_path, monkeypatch, how):
+    apart.write(apart.at_a / "src/new.py", "unfinished")
+    apart.b.diff(task="T1")
+    apart.cli("backup", "create", backup := tmp_path / "backup.zip")
+    apart.app.close()
+    monkeypatch.setenv("TEAMMODE_HOME", str(other := tmp_path / "other"))
+    if how == "moved there":
+        home.rename(other)
+        assert "was made again" not in apart.cli("project", "repair")
+    else:
+        if how == "restored there":
+            shutil.rmtree(home)
+        assert apart.cli("backup", "restore", backup).count("was made again") == 3
+        shutil.rmtree(home, ignore_errors=True)
+    with closing(App(other)) as apart.app:
+        apart.a, apart.b = (apart.engineer(each.key) for each in (apart.a, apart.b))
+        apart.at_a, apart.at_b = (Path(each.join()["workdir"]) for each in (apart.a, apart.b))
+        finish_both(apart)
+        assert apart.a.complete(summary="Done")["completed"] and other in apart.at_a.parents
+    assert (apart.root / "src/new.py").read_text() == "unfinished"
+
+
+def test_ending_the_team_keeps_a_deleted_worktrees_work(apart):
+    apart.write(apart.at_b / "docs/guide.md", "# Submitted\n")
+    apart.b.submit(task="T2", summary="Done")
+    assert apart.a.diff(task="T2")["read_or_import_it_from"] == str(apart.at_b)
+    shutil.rmtree(apart.at_b)
+    assert (
+        str(apart.at_b) in apart.cli("end", "--yes") and (apart.at_b / "docs/guide.md").read_text() == "# Submitted\n"
+    )
+    assert "+# Submitted" in apart.cli("diff", "T2")
+
+
+def test_with_the_snapshots_gone_too_the_team_can_start_over(apart):
+    apart.finish("T1", apart.a, apart.at_a / "src/a.py", "a = 2\n")
+    apart.write("later.txt", "The person's")
+    apart.write(apart.at_b / "docs/guide.md", "# Lost\n")
+    shutil.rmtree(apart.at_a.parents[1])
+    assert "from its branch alone" in apart.cli("project", "repair")
+    apart.write(apart.at_b / "docs/guide.md", "# Again\n")
+    assert "teammode cancel" in apart.cli("status")
+    teams.cancel_request(apart.app, apart.team)
+    teams.request(apart.app, apart.team, "Again", ["It works [check: exit 0]"])
+    finish_both(apart.propose().confirm())
+    assert apart.a.complete(summary="Done")["completed"]
+
+
+def test_a_client_that_is_connected_in_a_worktree_leaves_no_stray_and_nothing_to_merge_or_keep(apart):
+    connections.connect(apart.app, "gemini", apart.at_b)
+    finish_both(apart)
+    assert not apart.view.strays and apart.a.complete(summary="Done")["completed"]
+    assert not (apart.root / ".gemini").exists() and teams.end(apart.app, apart.team) == []

@@ -40,3 +40,21 @@ def test_a_moved_project_goes_on_where_it_was(working):
     assert working.a.status()["workdir"] == str(working.root)
     working.finish_both()
     working.a.complete(summary="Done")
+
+
+def test_exported_files_are_no_strays_once_the_project_has_moved(working):
+    working.cli("export", "--to", "records")
+    old = working.root
+    working.root = old.rename(old.with_name("renamed"))
+    working.cli("project", "move", old, working.root)
+    assert list(working.root.glob("records/*")) and not working.cli("status", "--json")["strays"]
+
+
+def test_a_move_to_the_wrong_folder_is_refused_and_one_to_a_folder_just_approved_is_not(working, tmp_path):
+    (code := tmp_path / "code").mkdir()
+    working.root = (old := working.root).rename(code / "project")
+    assert f"Give {working.root}." in working.cli("project", "move", old, code, expect=1)
+    assert "teammode project move" in working.cli("status", expect=1)
+    working.cli("project", "add")
+    working.cli("project", "move", old, working.root)
+    assert len(working.app.projects.all()) == 1 and working.finish_both().a.complete(summary="Done")["completed"]

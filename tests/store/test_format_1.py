@@ -1,4 +1,8 @@
-"""A store as format 1 wrote it opens whole. `make_format_1.py` says what is in it."""
+"""A store as format 1 wrote it opens whole. `format_1.sql` never changes.
+
+Its first project's team really worked, so that a migration can be seen to keep its meaning. The second holds one
+made-up specimen of each kind of record, with no field left at its default.
+"""
 
 import json
 import re
@@ -7,8 +11,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
 from teammode import locations
@@ -19,6 +21,7 @@ from teammode.store import codec
 from teammode.store.conflicts import Conflicts
 from teammode.store.journal import Journal
 from teammode.store.workflows import Workflows
+from tests.store.test_schema import differences_from_the_models
 
 SQL = Path(__file__).with_name("format_1.sql").read_text("utf-8")
 PLAYED, SPECIMENS = 1, 2  # Each is a project and its team.
@@ -52,12 +55,12 @@ def assert_whole(record, data):
 
 
 def test_it_has_every_table_and_every_kind_of_record(app, stored):
+    """A new table or kind of record is a new format, which needs a migration and a fixture of its own."""
     assert stored("SELECT * FROM alembic_version") == [("1",)]
     assert [table for table in SQLModel.metadata.tables if not stored(f"SELECT 1 FROM {table}")] == []
     (team := Team(0, None)).turn_to(1)
     assert set(stored("SELECT request, kind FROM record WHERE team = ?", SPECIMENS)) == set(team.tables)
-    with app.database.transaction() as db:
-        assert compare_metadata(MigrationContext.configure(db, opts={"compare_type": True}), SQLModel.metadata) == []
+    assert differences_from_the_models(app.home) == []
 
 
 def test_it_names_no_real_folder():

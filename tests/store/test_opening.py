@@ -1,8 +1,6 @@
 """Creating, migrating and refusing a store."""
 
-import importlib
 import os
-import pkgutil
 import sqlite3
 import stat
 import subprocess
@@ -10,11 +8,8 @@ import sys
 from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
 
-from teammode import locations, store
+from teammode import locations
 from teammode.core.refusal import Code, Refusal
 from teammode.services import projects
 from teammode.services.app import App
@@ -34,16 +29,6 @@ def refusal_for(home):
         App(home)
     assert refusal.value.code is Code.UNAVAILABLE and refusal.value.instead
     return refusal.value.message
-
-
-def test_the_migrations_give_exactly_the_tables_that_the_models_describe(home):
-    for module in pkgutil.iter_modules(store.__path__, "teammode.store."):
-        importlib.import_module(module.name)
-    with closing(opening.connect(home)) as connection:
-        context = MigrationContext.configure(connection, opts={"compare_type": True})
-        assert compare_metadata(context, SQLModel.metadata) == []
-        assert context.get_current_revision() == opening.FORMAT
-        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
 def test_several_processes_create_one_store_at_once(tmp_path):

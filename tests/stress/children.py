@@ -20,7 +20,7 @@ forks = multiprocessing.get_context("forkserver")
 forks.set_forkserver_preload(
     [
         *("pytest", "git", "psutil", "alembic.command", "teammode.demo.connection", "teammode.services.engineer.tools"),
-        *("teammode.services.merging", "teammode.services.recovery", "teammode.services.teams"),
+        *("teammode.services.merging.steps", "teammode.services.recovery", "teammode.services.teams"),
     ]
 )
 

@@ -1,6 +1,8 @@
 """A failing disk, store or clock gives recovery or a clear message, and the request can finish afterwards."""
 
+import importlib
 import os
+import pkgutil
 import shutil
 import sqlite3
 import tempfile
@@ -10,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from teammode import locations
+from teammode import locations, services, workspace
 from teammode.core.refusal import Refusal
-from teammode.services import progress, projects, teams
+from teammode.services import progress, relocation, teams
 from teammode.services.app import App
 from teammode.store import backups, opening
 from tests.scene import Scene
@@ -43,7 +45,7 @@ def test_a_long_held_write_lock_is_named_stops_no_reader_and_loses_nothing(worki
 
 
 def test_a_store_that_cannot_grow_refuses_and_keeps_what_it_had(working):
-    driver, said = working.app.database._driver, []
+    driver, said = working.app.database._connection, []
     driver.execute("PRAGMA max_page_count = 1")  # SQLite raises this to the present size.
     while "error" not in (reply := working.a.call("say", text=(text := f"{len(said)} " + "x" * 3000))):
         said.append(text)
@@ -96,7 +98,10 @@ def test_a_disk_that_fills_at_any_step_is_a_refusal_and_the_step_works_once_ther
 
 
 def call_all_unprivileged(home, key, opened):
-    """A folder's mode does not stop root."""
+    """A folder's mode does not stop root. The other user may not be able to read the checkout, so import first."""
+    for package in (services, workspace):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
     app = App(home) if opened else None
     for path in (home, *home.rglob("*")):
         path.chmod(0o555 if path.is_dir() else 0o444)
@@ -168,7 +173,7 @@ def test_a_moved_project_with_worktrees_goes_on_and_merges_where_it_now_is(scene
     scene.finish("T1", scene.a, scene.at_a / "src/a.py", "a = 2\n")
     old, scene.root = scene.root, scene.root.rename(scene.root.with_name("renamed"))
     assert "project move" in scene.b.refused("verify", "unavailable", criterion="C1")["next"]
-    projects.move(scene.app, old, scene.root)
+    relocation.move(scene.app, old, scene.root)
     scene.finish("T2", scene.b, scene.at_b / "docs/guide.md")
     assert scene.a.complete(summary="Done")["completed"] and (scene.root / "src/a.py").read_text() == "a = 2\n"
     assert teams.end(scene.app, scene.team) == []
@@ -179,12 +184,16 @@ def test_a_store_damaged_anywhere_gives_answers_or_refusals_and_is_never_backed_
     working.app.close()
     file, refusals = Path(locations.database(home)), 0
     whole = file.read_bytes()
+
+    def lay(content):
+        for old in (file, *home.glob("teammode.db-*")):  # A refusal's traceback may keep the last one open.
+            old.unlink()
+        file.write_bytes(content)
+
     for _ in range(sized(25, 2000)):
         size = dice.choice([1, 100, 4096])
         at = dice.choice([at for at in dice.sample(range(len(whole) - size), 500) if whole[at]])
-        for log in home.glob("teammode.db-*"):
-            log.unlink()
-        file.write_bytes(damaged := whole[:at] + dice.randbytes(size) + whole[at + size :])
+        lay(damaged := whole[:at] + dice.randbytes(size) + whole[at + size :])
         try:
             with closing(App(home)) as app:
                 progress.of(app, working.team)
@@ -195,7 +204,7 @@ def test_a_store_damaged_anywhere_gives_answers_or_refusals_and_is_never_backed_
             refusals += 1
             assert file.read_bytes() == damaged
     assert refusals
-    file.write_bytes(whole[:-4096] + b"\xff" * 4096)
+    lay(whole[:-4096] + b"\xff" * 4096)
     with pytest.raises(Refusal, match=r"damaged|malformed"):
         backups.write(home, working.root / "backup.zip")
 

@@ -17,6 +17,7 @@ def person(app, theme, qtbot):
     desk = Desk(app, theme)
     shell = Shell(desk)
     shell.show()
+    desk.start()
     at_it = Person(shell)
     at_it.until(shell.stack.currentWidget, "the first page")
     yield at_it

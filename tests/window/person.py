@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QKeySequence, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QTextEdit, QToolTip, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QMenu, QTextEdit, QToolTip, QWidget
 
 
 def let_run(milliseconds=5):
@@ -88,6 +88,15 @@ class Person:
         menu = self.until(lambda: self.visible(QMenu), "a menu")[0]
         action = next(each for each in menu.actions() if each.text() == choice)
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+    def choose(self, name, text):
+        """In a drop-down list."""
+        box = self.find(name, QComboBox)
+        box.setCurrentIndex(self.until(lambda: [at for at in range(box.count()) if text in box.itemText(at)], text)[0])
+
+    def name_the_agent(self, command, whose=""):
+        self.choose(f"Client{whose}", "A command")
+        self.type(f"Command{whose}", command)
 
     def type(self, name, text):
         field = next(each for each in self.until(lambda: self.named(name), name) if hasattr(each, "paste"))

@@ -94,7 +94,7 @@ def test_markup_and_long_words_stay_text_and_widen_no_page(scene, person):
         person.sees(MARKUP)
         check()
         person.click("Back")
-    for title in registry.PAGES:
+    for title in registry.LISTED:
         person.click(title)
         check()
 
@@ -103,7 +103,7 @@ def test_text_that_is_cut_short_is_whole_in_its_tooltip_with_markup_as_written(t
     text = Text(MARKUP)
     qtbot.addWidget(text)
     text.resize(60, 20)
-    text.show()
+    text.grab()
     assert tooltip_at(text, text.rect().center()) == MARKUP
 
 

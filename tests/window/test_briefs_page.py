@@ -1,26 +1,22 @@
 """The Large projects page, in the real window, over a real Sentinel."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QWidget
 
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.runner import client
-from teammode.window.briefs.page import TITLE
 from tests.large_project import planned
 from tests.launched import ACTS, DENIED, ENDS
 from tests.launched import claude as claude
 from tests.services.briefs.conftest import large as large
 from tests.services.briefs.test_interview import DRAFT
 
+TITLE = "Large projects"
+
 
 @pytest.fixture(autouse=True)
 def no_client(monkeypatch):
     monkeypatch.setattr(client, "installed", list)  # Whatever this machine has.
-
-
-def name_the_agent(person, large):
-    person.find("Client", QComboBox).setCurrentText("A command")
-    person.type("Command", large.agents.command)
 
 
 def test_a_form_gives_a_brief_that_is_mended_in_the_editor_and_approved_as_shown(large, person):
@@ -30,18 +26,21 @@ def test_a_form_gives_a_brief_that_is_mended_in_the_editor_and_approved_as_shown
     person.type("Folder", str(large.scene.root))
     for name, text in {"Scope": "Convert.", "Requirements": "It works", "Acceptance criteria": "Usable"}.items():
         person.type(name, text)
-    person.click("Write the brief")
+    for name in ("History", TITLE, "New brief", "Write the brief"):  # The answers outlive a look elsewhere.
+        person.click(name)
     person.find("Brief", QPlainTextEdit)
-    for name in ("History", TITLE, "New brief"):  # The draft outlives a look elsewhere.
+    for name in ("History", TITLE, "New brief"):  # So does the draft.
         person.click(name)
     editor = person.find("Brief", QPlainTextEdit)
-    name_the_agent(person, large)
+    person.click("Review and approve…")
+    person.sees("The command is empty")
+    person.name_the_agent(large.agents.command)
     person.click("I paste A's and B's kickoffs")
-    person.click("Review and approve")
+    person.click("Review and approve…")
     person.sees("has no check")
 
     editor.setPlainText(editor.toPlainText().replace("It works", "It works [check: exit 0]"))
-    person.click("Review and approve")
+    person.click("Review and approve…")
     person.sees("may then run: 1\n    exit 0")
     assert not large.app.projects.all()
     editor.setPlainText(editor.toPlainText().replace("exit 0", "exit 1"))
@@ -57,7 +56,7 @@ def test_an_agent_leads_the_interview_to_an_editable_brief(large, person):
     person.click(TITLE)
     person.click("New brief")
     person.click("Have an agent ask")
-    name_the_agent(person, large)
+    person.name_the_agent(large.agents.command)
     person.type("Your answer", "A converter")
     person.click("Answer")
     person.sees("Who is it for?")
@@ -94,6 +93,6 @@ def test_a_gate_whose_client_denied_it_something_waits_for_the_person_who_answer
     assert "teammode workflow allow W1" in large.scene.cli("status")
     person.click(TITLE)
     person.sees("Allow Bash: make docs?")
-    person.sees("needs you")
+    person.sees("Needs you")
     person.click("Allow")
     person.until(lambda: any("Allowed now" in turn["prompt"] for turn in claude.turns))

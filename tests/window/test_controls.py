@@ -121,7 +121,7 @@ def test_a_project_follows_its_moved_folder(working, person, tmp_path):
 
 
 def test_a_backup_is_written_where_the_person_says(working, person, tmp_path, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "kept"), ""))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(tmp_path / "kept"), ""))
     person.click("Settings")
     person.click("Back up…")
     person.sees("Backed up to")

@@ -3,6 +3,9 @@
 import dataclasses
 
 import pytest
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from teammode.core.needs import Kind, Need
 from teammode.core.records import TaskState
@@ -66,6 +69,22 @@ def test_a_command_is_shown_whole_before_it_is_decided(scene, person, button, ve
     person.click(button)
     person.sees_no("asks the app to run")
     assert ("error" not in scene.a.call("verify", criterion="C1", command=command)) is verified
+
+
+def test_a_double_click_does_not_also_approve_the_next_command(scene, person):
+    scene.create(["It works", "It builds"]).split()
+    for id in ("C1", "C2"):
+        scene.a.call("verify", criterion=id, command=f"echo {id}")
+    person.click("project*")
+    person.click("Approve command")
+    person.until(lambda: len(person.named("Approve command")) == 1)
+    person.settle()
+    button = person.find("Approve command")
+    spot, left = QPointF(button.rect().center()), Qt.MouseButton.LeftButton
+    for kind in (QEvent.Type.MouseButtonDblClick, QEvent.Type.MouseButtonRelease):  # The second half of one.
+        QApplication.sendEvent(button, QMouseEvent(kind, spot, spot, left, left, Qt.KeyboardModifier.NoModifier))
+    person.settle()
+    assert [need.kind for need in scene.view.needs] == [Kind.COMMAND]
 
 
 def test_an_answer_reaches_the_engineer_who_asked(working, person):

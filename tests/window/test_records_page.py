@@ -2,15 +2,10 @@
 
 from datetime import date
 
-from PySide6.QtWidgets import QComboBox, QTableView
+from PySide6.QtWidgets import QTableView
 
 from teammode.services import teams
 from tests.auditor import auditor as auditor
-
-
-def choose(person, name, text):
-    box = person.find(name, QComboBox)
-    box.setCurrentIndex(person.until(lambda: [at for at in range(box.count()) if text in box.itemText(at)])[0])
 
 
 def test_a_report_follows_the_work_shows_words_as_text_and_is_copied_as_markdown(working, person):
@@ -22,7 +17,7 @@ def test_a_report_follows_the_work_shows_words_as_text_and_is_copied_as_markdown
     assert person.copies("Copy the report") == working.cli("report")
     teams.request(working.app, working.team, "The next thing", ["It is there"])
     person.sees("Request 2:")
-    choose(person, "Request", "1. Improve")
+    person.choose("Request", "1. Improve")
     person.sees("2 of 2 tasks approved")
 
 
@@ -56,7 +51,7 @@ def test_the_conflict_log_is_filtered_copied_and_resolved(working, person):
     person.click("Records")
     person.click("Conflict log")
     person.sees("3 of 3 conflicts")
-    choose(person, "Type", "Review finding")
+    person.choose("Type", "Review finding")
     person.sees("2 of 3 conflicts")
     person.type("Filter", "SLOW")
     assert [line.split(",")[4] for line in person.copies("Copy as CSV").splitlines()[1:]] == ["B on T1: Too slow"]
@@ -65,7 +60,7 @@ def test_the_conflict_log_is_filtered_copied_and_resolved(working, person):
     person.type("Note", "It is fast enough")
     person.send("Resolve")
     person.sees("The person resolved it. It is fast enough")
-    choose(person, "Status", "Open")
+    person.choose("Status", "Open")
     person.sees("0 of 3 conflicts")
 
 
@@ -88,8 +83,7 @@ def test_an_audit_from_the_window_ends_in_the_conflict_log(working, person, audi
     for button, switch, verb in (("Audit…", "Security", "Start the audit"), ("Governance…", "Run the gov*", "Save")):
         person.click(button)
         person.click(switch)
-        choose(person, "Client", "A command")
-        person.type("Command", auditor.command)
+        person.name_the_agent(auditor.command)
         person.send(verb)
     assert working.view.project.settings.records.audits_itself
     person.click("Conflict log")

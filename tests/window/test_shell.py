@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from teammode.services import progress
+from teammode.services import decisions, progress
 from teammode.window import registry
 from teammode.window.preferences import Preferences, Switch
 from teammode.window.theme import Tone
@@ -26,16 +26,30 @@ def test_the_sidebar_follows_each_team_and_badges_the_one_in_need(working, perso
 
 
 def test_an_update_keeps_scroll_and_focus(scene, person):
-    scene.create([f"Criterion {number}" for number in range(60)]).split()
+    scene.create([f"Criterion {number}" for number in range(12)]).split()
+    person.window.resize(1024, 560)
     person.click("project*")
-    last, focused = person.find("C60*"), person.find("C40*")
+    last, focused = person.find("C12*"), person.find("C9*")
     bar = person.page.findChild(QScrollArea).verticalScrollBar()
     person.settle()
     focused.setFocus()
-    bar.setValue(500)
-    scene.a.verify(criterion="C60", note="Seen")
+    bar.setValue(150)
+    scene.a.verify(criterion="C12", note="Seen")
     person.until(lambda: "To confirm" in last.accessibleName())
-    assert (bar.value(), person.window.focusWidget()) == (500, focused)
+    assert (bar.value(), person.window.focusWidget()) == (150, focused)
+
+
+def test_of_many_criteria_those_that_are_left_come_first_and_every_one_can_be_reached(scene, person):
+    scene.create([f"Criterion {number}" for number in range(1, 31)]).split()
+    decisions.waive(scene.app, scene.team, "C1", "Later")
+    person.click("project*")
+    person.find("C13 *")
+    assert not person.named("C1 *") and not person.named("C14 *")
+    for place in ("13 to 24 of 30", "25 to 30 of 30", "25 to 30 of 30"):
+        person.click("Next criteria")
+        person.sees(place)
+    person.click("C1 *")
+    person.sees("Waived: Later")
 
 
 def test_tab_follows_the_page_and_enter_presses(working, person):
@@ -51,6 +65,8 @@ def test_tab_follows_the_page_and_enter_presses(working, person):
     assert stops[:-1] == ["End Team…", "More", "Dismiss", "Answer…", "Engineer A's controls"]
     person.press("Return")
     person.sees("A's task")
+    person.press("Tab")
+    assert QApplication.focusWidget().accessibleName() == "Back"
 
 
 def test_everything_that_takes_the_focus_has_a_name(working, person):
@@ -64,7 +80,7 @@ def test_everything_that_takes_the_focus_has_a_name(working, person):
             if not (name or each.focusProxy() or each.accessibleName())
         ]
 
-    for button in ("T1*", "Back", "C1*", "Back", *registry.PAGES, "Settings", "Add a project"):
+    for button in ("T1*", "Back", "C1*", "Back", *registry.LISTED, "Settings", "Add a project"):
         person.click(button)
         assert not unnamed(), button
 
@@ -77,7 +93,7 @@ def test_no_page_reads_the_store_on_the_ui_thread(working, person, monkeypatch):
         return transaction(**how)
 
     monkeypatch.setattr(working.app.database, "transaction", noted)
-    for button in ("T1*", "Back", "C1*", "Back", "Pause", "Resume", *registry.PAGES):
+    for button in ("T1*", "Back", "C1*", "Back", "Pause", "Resume", *registry.LISTED):
         person.click(button)
         person.settle()
     assert threads and threading.main_thread() not in threads

@@ -1,9 +1,9 @@
 """The team panel, with real widgets, a real supervisor and real programs in the seats."""
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.records import Staffing
 from teammode.services import teams
 from tests.launched import ACTS, DENIED, ENDS, NAP, alive, launch, limit
@@ -26,16 +26,16 @@ def settings(scene):
 
 def test_with_no_team_it_says_what_to_do(screen, scene):
     teams.end(scene.app, scene.team)
-    screen.sees("Create a team")
+    screen.click("Create a team")
+    screen.find("Create a new team")
 
 
 def test_a_refused_launch_keeps_the_form_and_a_mended_one_starts_both(screen, scene, claude, program):
     claude.does(ACTS + NAP)
-    screen.click("Launch both")
+    screen.click("Launch both…")
     screen.type("Model for A", "small")
-    screen.find("Client for B", QComboBox).setCurrentText("A command")
     for command, why in (("", "The command is empty"), ("no-such-agent", "was not found")):
-        screen.type("Command for B", command)
+        screen.name_the_agent(command, " for B")
         screen.click("Launch")
         screen.sees(why)
     screen.type("Command for B", program.choice.command)
@@ -49,7 +49,7 @@ def test_taking_a_seat_from_a_chat_is_announced(screen, scene, claude):
     claude.does(NAP)
     screen.until(lambda: (view := screen.page.desk.overview.team(scene.team)) and view.tasks)
     screen.sees("Your own chat")
-    screen.click("Launch B")
+    screen.click("Launch B…")
     screen.sees("This puts out the chat in seat B")
     screen.click("Launch")
     screen.until(lambda: claude.turns)

@@ -1,7 +1,7 @@
 """The Workflows page, in the whole window and with real runs in the background."""
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTableView
+from PySide6.QtWidgets import QPlainTextEdit, QTableView
 
 from teammode.core.records import Policy
 from teammode.services import projects
@@ -20,12 +20,6 @@ def pane(person, name):
     return person.find(name, QPlainTextEdit).toPlainText()
 
 
-def choose_command(person, command):
-    client = person.find("Client", QComboBox)
-    client.setCurrentIndex(client.findData(""))
-    person.type("Command", command)
-
-
 def test_a_saved_script_runs_as_it_was_shown_and_a_refusal_keeps_the_form(flow, person):
     flow.scene.write(".teammode/workflows/greet.py", "log(await agent('<b>' + args['who']))")
     person.click("Workflows")
@@ -34,10 +28,10 @@ def test_a_saved_script_runs_as_it_was_shown_and_a_refusal_keeps_the_form(flow, 
     assert "args['who']" in pane(person, "Script to approve")
     flow.scene.write(".teammode/workflows/greet.py", "log('swapped')")
     person.type("Arguments", "who=you")
-    choose_command(person, " ")
+    person.name_the_agent(" ")
     person.click("Approve and run")
     person.sees("command is empty")
-    choose_command(person, flow.command)
+    person.name_the_agent(flow.command)
     person.send("Approve and run")
     person.sees("W1 (greet) completed")
     person.click("Log")
@@ -58,28 +52,31 @@ def test_a_failed_agent_shows_why_and_a_retry_keeps_the_selection(flow, at_page)
 
 def test_a_described_task_becomes_a_script_to_approve_and_to_save(flow, at_page):
     flow.behave("""print(json.dumps({"script": "log('drafted')"}))""")
-    at_page.click("Describe a task")
+    at_page.click("Describe a task…")
     at_page.type("Task", "Count the files")
-    choose_command(at_page, flow.command)
+    at_page.name_the_agent(flow.command)
     at_page.send("Write the script")
-    at_page.click("Read and approve")
+    at_page.click("Read and approve…")
     assert pane(at_page, "Script to approve") == "log('drafted')"
     at_page.send("Approve and run")
     at_page.sees("W2 (Count the files) completed")
-    at_page.click("Save script")
+    at_page.click("Save script…")
     at_page.type("Name", "count")
     at_page.send("Save")
     assert (flow.scene.root / ".teammode/workflows/count.py").read_text() == "log('drafted')"
 
 
-def test_on_any_page_the_person_hears_of_a_runs_end_and_of_a_proposal_and_can_decline_it(flow, person):
+def test_on_any_page_the_person_hears_of_a_runs_end_and_of_a_proposal_and_can_decline_it(
+    flow, person, tmp_path_factory
+):
     person.settle()
     flow.run("1 / 0")
     person.sees("Workflow W1 (test) ended: failed")
-    runs.propose(flow.app, flow.project, "idea", scripts.checked(b"log(2)"), {})
+    other = projects.approve(flow.app, tmp_path_factory.mktemp("other"))
+    runs.propose(flow.app, other, "idea", scripts.checked(b"log(2)"), {})
     person.sees("Workflow W2 (idea) waits for your approval")
-    person.click("Workflows*")
-    person.click("Decline")
+    person.click("Show")
+    person.click("Decline…")
     person.send("Decline")
     person.sees("W2 (idea) is declined")
 

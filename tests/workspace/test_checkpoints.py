@@ -14,11 +14,23 @@ def test_pruning_keeps_within_budget_and_keeps_all_that_is_needed(anywhere):
     checkpoints.prune([], [])
     assert all(map(snapshots.read, versions))
     checkpoints.prune([trees[1], "0" * 40], [versions[2], ""], budget=250_000)
-    kept = [number for number, blob in enumerate(versions) if snapshots.objects.has(blob[7:])]
+    kept = [number for number, blob in enumerate(versions) if snapshots.objects.existing([blob[7:]])]
     assert kept == [0, 1, 2, 9, 10, 11]  # The base, the two that were asked for, and the latest.
     assert [tree for _, tree in checkpoints.all()] == trees[:8:-1]
     anywhere.write("next")
     assert set(snapshots.changes(trees[1], snapshots.take())) == {"big", "next"}
+
+
+def test_many_files_at_once_are_packed_and_pruned_like_any_others(plain):
+    snapshots, versions = plain.snapshots, []
+    for round in range(4):
+        for number in range(60):
+            plain.write(f"lib/{number}", f"{round} {number}")
+        versions.append(plain.blobs()["lib/7"])
+    assert len(list(snapshots.objects.folder.glob("objects/??/*"))) < 60
+    Checkpoints(snapshots.objects).prune([], [versions[1]], budget=0)
+    assert not snapshots.objects.existing([versions[2][7:]])
+    assert [snapshots.read(versions[round]) for round in (0, 1, 3)] == [b"0 7", b"1 7", b"3 7"]
 
 
 def test_checkpoints_thin_out_with_age(plain, monkeypatch):

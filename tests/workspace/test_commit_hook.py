@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from teammode.core.refusal import Refusal
 from teammode.workspace import commit_hook
 from teammode.workspace.repository import find_repository
 
@@ -44,6 +45,15 @@ def test_the_guard_runs_beside_any_hook_and_comes_off_without_a_trace(repo, hook
     assert not commits(repo)
     commit_hook.remove(repository)
     assert state() == before and commits(repo)
+
+
+def test_a_hook_that_was_set_aside_is_never_written_over(repo):
+    first = repo.write(".git/hooks/pre-commit", PYTHON)
+    commit_hook.install(find_repository(repo.root), REFUSES_IF_ASKED)
+    first.write_text(f"{PYTHON}# Another tool's\n")
+    with pytest.raises(Refusal, match="Move or delete"):
+        commit_hook.install(find_repository(repo.root), REFUSES_IF_ASKED)
+    assert first.with_suffix(".before-teammode").read_text() == PYTHON
 
 
 def test_a_guard_whose_program_was_uninstalled_stops_no_commit(repo):

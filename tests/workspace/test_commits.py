@@ -70,6 +70,15 @@ def test_a_hook_that_hangs_after_the_commit_does_not_unmake_it(repo, monkeypatch
     assert commit(repo, base, "a") and repo.git("status", "--porcelain") == ""
 
 
+def test_a_file_in_the_folder_of_a_submodule_is_not_committed_over_it(repo):
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},sub")
+    repo.git("commit", "-qm", "A submodule that is not checked out")
+    base = repo.snapshots.take()
+    repo.write("sub/a")
+    with pytest.raises(Refusal, match="another repository"):
+        commit(repo, base, "sub/a")
+
+
 def test_the_persons_line_ending_rules_apply(repo):
     repo.write(".gitattributes", "* text\n")
     repo.write("a", "one\r\n")

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from teammode.workspace.patches import patches
-from teammode.workspace.scanner import LARGEST_COPY
+from teammode.workspace.private_index import LARGEST_COPY
 
 
 def version(folder, path, content):
@@ -46,10 +46,10 @@ def test_protected_content_never_enters_a_patch(plain, path):
     assert "hunter" not in patch.text and "Protected" in patch.text and path in patch.text
 
 
-def test_many_edits_take_one_process(plain, processes):
+def test_many_edits_take_two_processes(plain, processes):
     for number in range(300):
         plain.write(str(number), f"{number}\n")
     edits = [(path, "", blob) for path, blob in plain.blobs().items()]
     processes.clear()
     assert all(patch.text.endswith(f"+{patch.path}\n") for patch in patches(plain.snapshots, edits))
-    assert len(processes) == 1
+    assert len(processes) == 2

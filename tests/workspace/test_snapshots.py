@@ -41,6 +41,24 @@ def test_only_the_given_paths_are_looked_at_again(anywhere):
     assert anywhere.seen() == {"one", "two", "deep/er/three"}
 
 
+def test_many_given_paths_are_looked_at_by_their_folders(anywhere):
+    anywhere.seen()
+    given = {"top", *(f"lib/{number // 2}/{number}" for number in range(250))}
+    for name in (*given, "elsewhere/a"):
+        anywhere.write(name)
+    assert anywhere.seen(given) == given
+
+
+def test_a_given_path_in_a_nested_repository_is_looked_at_alone_once_that_is_known(plain):
+    plain.git("init", "-q", "inner")
+    plain.seen(), plain.seen()
+    plain.write("inner/deep/first")
+    assert plain.seen(["inner/deep/first"]) == {"inner/deep/first"}
+    for name in ("inner/deep/given", "inner/other"):
+        plain.write(name)
+    assert plain.seen(["inner/deep/given"]) == {"inner/deep/first", "inner/deep/given"}
+
+
 def test_ignored_files_and_litter_are_left_out_but_protected_files_are_not(anywhere):
     anywhere.write(".gitignore", "*.log\nbuild/\n.env*\n*.pem\nsecrets/\n")
     anywhere.seen()
@@ -98,9 +116,33 @@ def test_ignoring_new_output_drops_it_but_cannot_hide_a_file_of_the_base(anywher
     assert anywhere.seen([".gitignore"]) == {".gitignore", "notes.txt", "cache/item"}
     anywhere.write("cache/.gitignore", "*")
     anywhere.write("notes.txt", "hidden edit")
-    assert set(anywhere.snapshots.changes(base, anywhere.snapshots.take())) == {".gitignore", "notes.txt"}
+    assert set(anywhere.snapshots.changes(base, anywhere.snapshots.take())) == {
+        ".gitignore",
+        "notes.txt",
+        "cache/.gitignore",
+    }
     anywhere.snapshots.take_base()
-    assert anywhere.seen() == {".gitignore"}
+    assert anywhere.seen() == {".gitignore", "cache/.gitignore"}
+
+
+def test_an_ignore_file_cannot_hide_itself_except_in_litter(anywhere, processes):
+    anywhere.snapshots.take_base()
+    for folder in ("gen", ".pytest_cache", ".venv"):
+        anywhere.write(f"{folder}/.gitignore", "*\n")
+        anywhere.write(f"{folder}/made")
+    assert anywhere.seen(["gen", ".pytest_cache", ".venv"]) == {"gen/.gitignore"}
+    processes.clear()
+    anywhere.snapshots.take()
+    assert len(processes) == 1
+
+
+def test_a_rule_outside_the_project_hides_nothing_until_the_next_request(repo):
+    repo.snapshots.take_base()
+    repo.write(".git/info/exclude", "conftest.py\n")
+    repo.write("conftest.py")
+    assert repo.seen() == {"conftest.py"}
+    repo.snapshots.take_base()
+    assert repo.seen() == set()
 
 
 def test_the_data_folder_is_left_out_when_it_lies_in_the_project(plain, monkeypatch):
@@ -190,6 +232,15 @@ def test_odd_names_are_names(plain):
     assert plain.seen(names) == names
 
 
+def test_among_many_files_those_that_only_look_alike_are_each_kept(plain):
+    contents = {f"{side}/{number}": f"{side}{number}".encode() for side in "ab" for number in range(40)}
+    for path, content in contents.items():
+        plain.write(path, content)
+    blobs = plain.blobs()
+    kept = plain.snapshots.objects.read(blobs.values())
+    assert {path: kept[blob] for path, blob in blobs.items()} == contents
+
+
 def test_an_edit_of_the_same_size_in_the_same_second_is_seen(plain):
     for number in range(10):
         plain.write("a", str(number))
@@ -204,7 +255,7 @@ def test_a_huge_file_is_tracked_without_a_copy(plain):
     assert plain.blobs()["huge"] != first
     assert sum(file.stat().st_size for file in plain.snapshots.folder.rglob("*")) < 2**20
     with pytest.raises(Refusal, match="too large"):
-        plain.snapshots.put("huge", first)
+        plain.snapshots.put_all({"huge": first})
     plain.write("huge", "small now")
     assert plain.snapshots.read(plain.blobs()["huge"]) == b"small now"
 
@@ -290,7 +341,7 @@ def test_a_deleted_project_folder_is_a_refusal_and_its_files_can_be_put_back(pla
     with pytest.raises(Refusal, match="is gone") as refusal:
         plain.snapshots.take()
     assert refusal.value.code is Code.UNAVAILABLE
-    plain.snapshots.put("src/a", blobs["src/a"])
+    plain.snapshots.put_all({"src/a": blobs["src/a"]})
     assert plain.blobs() == blobs
 
 
@@ -306,7 +357,7 @@ def test_put_brings_back_content_modes_links_and_absence(plain):
     (plain.root / "link/empty").mkdir(parents=True)
     plain.write("extra")
     for path, blob in {**blobs, "extra": "", "never/there": ""}.items():
-        plain.snapshots.put(path, blob)
+        plain.snapshots.put_all({path: blob})
     assert plain.blobs() == blobs
     assert (plain.root / ".env").stat().st_mode & 0o077 == 0
 
@@ -320,7 +371,7 @@ def test_put_never_leaves_the_project(plain, folder_at, path):
     (plain.root / "out").symlink_to(elsewhere.root)
     for blob in (plain.blobs()["mine"], ""):
         with pytest.raises(Refusal):
-            plain.snapshots.put(path, blob)
+            plain.snapshots.put_all({path: blob})
     assert [file.read_text() for file in elsewhere.root.iterdir()] == ["theirs"]
 
 

@@ -110,5 +110,7 @@ ADAPTER = Adapter(
     "Start Claude Code in the project, or restart it, and accept its question about trusting the folder.",
     program="claude",
     hooks=True,
-    headless=headless.Headless(_launch, headless.json_lines(_read), "ANTHROPIC_API_KEY", models=_MODELS),
+    headless=headless.Headless(
+        _launch, headless.json_lines(_read), "ANTHROPIC_API_KEY", brings_hooks=True, models=_MODELS
+    ),
 )

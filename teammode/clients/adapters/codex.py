@@ -48,6 +48,7 @@ def _toml(value: Any) -> str:
 
 
 def _launch(turn: headless.Turn) -> headless.Launch:
+    # It skips any hook that the person has not reviewed, so none is passed here: it runs those that `connect` made.
     # Its sandbox lets any command run within these rights, so `turn.commands` needs no switch.
     sandbox = "workspace-write" if turn.rights is headless.Rights.EDIT else "read-only"
     argv = ["codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", sandbox]
@@ -91,7 +92,7 @@ ADAPTER = Adapter(
     "until you do, it skips them in silence.",
     program="codex",
     hooks=True,
-    headless=headless.Headless(_launch, headless.json_lines(_read), "CODEX_API_KEY"),
+    headless=headless.Headless(_launch, headless.json_lines(_read), "CODEX_API_KEY", settings_folder=".codex"),
     untrusted=_untrusted,
     wake=lambda chat, message: ["codex", "queue", f"--thread={chat}", f"--message={message}"],
 )

@@ -7,12 +7,13 @@ from enum import StrEnum, auto
 from teammode.core import words
 from teammode.core.briefs import gates, milestones
 from teammode.core.briefs.gates import Standing
-from teammode.core.briefs.records import AUDIT, Phase, Route
+from teammode.core.briefs.records import AUDIT, Phase, Route, Sentinel
 from teammode.core.records import Actor
 from teammode.core.team import Team
 
 START_SECONDS = 30
 POST_SECONDS = 600
+RESTARTS = 2
 
 
 class Duty(StrEnum):
@@ -79,11 +80,22 @@ def report(team: Team, asking: tuple[str, str, str] | None) -> None:
         team.log(Actor.APP, "roadmap", milestones.headline(team), news=False)
 
 
-def abandon(team: Team) -> None:
-    """The Sentinel's process is not running. One that was only just started is given time."""
-    sentinel = team.sentinels[""]
-    if sentinel.pid or abs(team.now - sentinel.since) > START_SECONDS:
-        team.sentinels.put(replace(sentinel, lost=True, asking=None))
+def should_be_running(team: Team) -> bool:
+    """Not a Sentinel that gave up, nor one that was only just asked for."""
+    if not on_watch(team):
+        return False
+    sentinel = team.sentinels.get("")
+    return not sentinel or (not sentinel.lost and bool(sentinel.pid or abs(team.now - sentinel.since) > START_SECONDS))
+
+
+def successor(team: Team) -> Sentinel:
+    """Of one that is gone. Whatever ends each of them at the same step would otherwise spend quota for ever."""
+    restarts = sum(each.restarts + 1 for each in team.sentinels)
+    if restarts > RESTARTS:
+        return Sentinel(0, team.now, lost=True, problem=f"It was killed {restarts} times at the same step.")
+    if restarts:
+        team.log(Actor.APP, "roadmap", "The Sentinel's process was gone, so another takes over.", news=False)
+    return Sentinel(0, team.now, restarts=restarts)
 
 
 def asks(team: Team) -> Iterator[Ask]:

@@ -22,8 +22,22 @@ class Standing(StrEnum):
     DISPUTED = auto()
     PASSED = auto()
     OVERRULED = auto()
+    ABANDONED = auto()  # The request was cancelled, or its team ended, before they passed it.
+
+    @property
+    def label(self) -> str:
+        return _LABELS.get(self, self.value)
 
 
+_LABELS = {
+    Standing.UNGATED: "not switched on",
+    Standing.EARLY: "waiting for the engineers",
+    Standing.DUE: "about to judge",
+    Standing.RUNNING: "judging",
+    Standing.BROKEN: "one gave no verdict",
+    Standing.DISPUTED: "their findings stand",
+    Standing.ABANDONED: "not passed",
+}
 _WAITS = {
     Standing.BROKEN: "A gate gave no verdict, and the person was told.",
     Standing.DISPUTED: "The gates' findings stand, and the person decides.",
@@ -42,7 +56,12 @@ def switch_on(team: Team, gating: Gating) -> None:
 
 
 def latest(team: Team) -> Round | None:
-    return team.rounds.get(f"G{len(team.rounds)}")
+    return present(team) if team.rounds else None
+
+
+def present(team: Team) -> Round:
+    """Where a round is known to have begun."""
+    return team.rounds[f"G{len(team.rounds)}"]
 
 
 def standing(team: Team) -> Standing:
@@ -55,6 +74,8 @@ def standing(team: Team) -> Standing:
         return Standing.OVERRULED
     if last and last.judgements and all(each.passed for each in last.judgements):
         return Standing.PASSED
+    if not team.busy:
+        return Standing.ABANDONED
     if team.stage is not Stage.VERIFYING or team.strays:
         return Standing.EARLY
     if not all(evidence.proof(team, criterion).settled for criterion in team.criteria):
@@ -79,22 +100,17 @@ def require_passed(team: Team) -> None:
         raise Refusal(Code.INCOMPLETE, why)
 
 
-def begin(team: Team, run: int, flags: Sequence[Flag]) -> Round:
+def begin(team: Team, run: int, flags: Sequence[Flag]) -> None:
     if (last := latest(team)) and not last.judgements:
         team.rounds.put(replace(last, dropped=True))
-    round = team.rounds.put(Round(f"G{len(team.rounds) + 1}", team.request.tree, run, tuple(flags)))
+    team.rounds.put(Round(f"G{len(team.rounds) + 1}", team.request.tree, run, tuple(flags)))
     names = words.listed([gate.label for gate in team.gatings[""].gates])
     team.log(Actor.APP, "gates", f"Round {len(team.rounds)} of the gates began: {names}.", news=False)
-    return round
 
 
 def finish(team: Team, judgements: Sequence[Judgement]) -> None:
-    """For the round that is running."""
-    given = {each.gate: each for each in judgements}
-    whole = (
-        given.get(gate) or Judgement(gate, "It gave no answer.", answered=False) for gate in team.gatings[""].gates
-    )
-    round = team.rounds.put(replace(team.rounds[f"G{len(team.rounds)}"], judgements=tuple(whole)))
+    """The round that is running, with a judgement for each of its gates."""
+    round = team.rounds.put(replace(present(team), judgements=tuple(judgements)))
     for each in round.judgements:
         said = "\n".join([each.summary, *(f"- {finding.text}" for finding in each.findings)])
         team.log(Actor.APP, "gates", f"{each.gate.label}: {verdict(each)}.", words=said, subject=round.id)
@@ -139,8 +155,9 @@ def _author(team: Team, path: str) -> Actor:
 
 
 def worded(gate: Gate, finding: Finding) -> str:
+    where = f", on {finding.path}" if finding.path else ""
     test = f" It comes with a test, {finding.test_path}." if finding.test_path else ""
-    return f"{gate.label}{f', on {finding.path}' if finding.path else ''}: {finding.text}{test}"
+    return f"{gate.label}{where}: {finding.text}{test}"
 
 
 def _detail(id: str, found: Sequence[tuple[Gate, Finding]]) -> str:
@@ -156,8 +173,8 @@ def _detail(id: str, found: Sequence[tuple[Gate, Finding]]) -> str:
 def _undecided(team: Team) -> Round:
     team.require_request()
     if (now := standing(team)) not in _WAITS:
-        raise Refusal(Code.WRONG_STAGE, f"The gates need no decision: they are {now}.", "See: teammode gates show")
-    return team.rounds[f"G{len(team.rounds)}"]
+        raise Refusal(Code.WRONG_STAGE, f"The gates need no decision: {now.label}.", "See: teammode gates show")
+    return present(team)
 
 
 def overrule(team: Team, reason: str) -> None:

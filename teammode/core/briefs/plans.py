@@ -49,11 +49,11 @@ def read(brief: Brief, entries: Sequence[Mapping[str, Any]]) -> list[Milestone]:
     return [
         Milestone(
             name,
-            _line(planned[id]["title"]),
+            words.one_line(planned[id]["title"]),
             words.printable(planned[id]["outcome"]).strip(),
             tuple(names[other] for other in needs[id]),
             covers[id],
-            tuple(map(_line, planned[id]["tracks"])),
+            tuple(map(words.one_line, planned[id]["tracks"])),
         )
         for id, name in names.items()
     ]
@@ -96,12 +96,8 @@ def audit(brief: Brief, planned: Sequence[Milestone]) -> Milestone:
     )
 
 
-def _line(text: str) -> str:
-    return " ".join(words.printable(text).split())
-
-
 def _id(text: str) -> str:
-    return _line(text).upper()
+    return words.one_line(text).upper()
 
 
 def _ids(texts: Sequence[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 
 AUDIT = "Audit"  # The id of every roadmap's last step.
 
@@ -161,6 +161,7 @@ class Gating:
     agents: Choice
     milestone: str = ""
     id: str = ""
+    aim: str = ""  # A milestone's goal as the records give it, without the instructions for A and B.
 
     @property
     def gates(self) -> tuple[Gate, ...]:
@@ -205,6 +206,7 @@ class Sentinel:
     since: float
     id: str = ""
     posted_at: float = 0
-    lost: bool = False
-    problem: str = ""  # Why it gave up, if it was not killed.
+    restarts: int = 0  # After kills, since a duty was last finished.
+    lost: bool = False  # It waits for the person to resume.
+    problem: str = ""
     asking: tuple[str, str, str] | None = None  # The run and number of an agent that waits, and its question.

@@ -7,7 +7,7 @@ from typing import Any
 from teammode.core import limits, requests, staffing, words
 from teammode.core.briefs import gates, milestones, plans, routes
 from teammode.core.briefs.records import AUDIT, Brief, Gating, Method, Milestone, Phase, Requirement, Roadmap, Route
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.records import Actor, Criterion, Outcome, Staffing, Wish
 from teammode.core.refusal import Code, Refusal
 from teammode.core.team import Team
@@ -35,10 +35,11 @@ def record(team: Team, brief: Brief, agents: Choice) -> None:
         _adopt(team, plans.undivided(brief))
 
 
-def found(team: Team, brief: Brief, agents: Choice) -> None:
+def record_in_new_team(team: Team, brief: Brief, agents: Choice) -> None:
     """A team is created with a request. This one has no work in it, so it closes as the brief is recorded."""
     for id in list(team.criteria.ids()):
         team.criteria.remove(id)
+    team.events[:] = [replace(event, to="") for event in team.events]  # No worker is to act on it.
     requests.close(team, Outcome.COMPLETED, "The brief is recorded. Each of its milestones is a request of its own.")
     record(team, brief, agents)
 
@@ -91,7 +92,9 @@ def open_milestone(team: Team, milestone: Milestone, goal: str, tree: str) -> No
     roadmap, wanted = team.roadmaps[""], requirements_of(team, milestone.id)
     if milestone.id == AUDIT:  # The Success Auditor judges the rest, and needs no engineer's word on it.
         wanted = [each for each in wanted if each.command]
-    lines = [(_worded(each), each.command) for each in wanted] or [(milestone.outcome, "")] * (milestone.id != AUDIT)
+    lines = [(_worded(each), each.command) for each in wanted]
+    if not lines and milestone.id != AUDIT:
+        lines = [(milestone.outcome, "")]
     criteria = tuple(Criterion(f"C{number}", *line) for number, line in enumerate(lines, 1))
     requests.register(team, Wish(words.brief(goal, limits.TEXT_BYTES), criteria, Actor.APP), tree)
     if milestone.id == AUDIT:
@@ -103,7 +106,8 @@ def open_milestone(team: Team, milestone: Milestone, goal: str, tree: str) -> No
     for launched in list(team.launches):  # The request holds all that a worker needs, so no chat has to last for days.
         if not launched.running:
             team.launches.put(replace(launched, conversation=Conversation()))
-    team.gatings.put(Gating(roadmap.brief.mode, roadmap.agents, milestone.id))
+    aim = f"{milestone.id}: {milestone.title}\n\n{milestone.outcome}"
+    team.gatings.put(Gating(roadmap.brief.mode, roadmap.agents, milestone.id, aim=aim))
     team.milestones.put(replace(milestone, request=team.number, instructions=""))
     team.roadmaps.put(replace(roadmap, first=roadmap.first or team.number))
 

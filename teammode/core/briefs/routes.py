@@ -34,9 +34,13 @@ class Asked(StrEnum):
 
 
 def choose(asked: Asked, title: str, scope: str) -> tuple[Route, str]:
-    """A tournament is of whichever path the wording gives. No wording starts one."""
-    if asked not in (Asked.AUTO, Asked.TOURNAMENT):
-        return Route(asked), "The brief names it."
+    """With the reason. A tournament is of whichever path the wording gives, and no wording starts one."""
+    if asked is Asked.AUTO:
+        return _by_wording(title, scope)
+    return _by_wording(title, scope)[0] if asked is Asked.TOURNAMENT else Route(asked), "The brief names it."
+
+
+def _by_wording(title: str, scope: str) -> tuple[Route, str]:
     whole = words.gist(f"{title}. {scope}")
     if re.search(r"\b(?:keep (?:it|this) small|(?:one|single) (?:contained|small) (?:change|fix))\b", whole):
         return Route.ITERATIVE, "The brief asks for one small change."
@@ -74,7 +78,9 @@ def study_agents(brief: Brief) -> int:
 
 
 def name(brief: Brief) -> str:
-    return f"{brief.route} tournament" if brief.entrants else brief.route
+    if not brief.entrants:
+        return brief.route
+    return f"{brief.route if brief.route in (Route.REVIEW, Route.PROOF) else 'design'} tournament"
 
 
 def described(brief: Brief) -> str:

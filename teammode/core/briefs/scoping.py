@@ -22,7 +22,7 @@ QUESTIONS = {
 }
 CHECKS = "End each with [check: TEST COMMAND], [metric: COMMAND] or [rubric: WHAT AN AGENT JUDGES BY]."
 OFF_LIMITS = {
-    Mode.DEVELOPMENT: "Fabricated output, and facades that only look like an implementation",
+    Mode.DEVELOPMENT: "Fabricated output, facades that only look like an implementation, and weakening tests",
     Mode.DEMO: "Also copying core logic, handing core work to outside tools, and reading tests for the answers",
     Mode.BENCHMARK: "Also anything but work from scratch, on the standard library alone",
 }

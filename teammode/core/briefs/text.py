@@ -13,22 +13,18 @@ E = TypeVar("E", bound=StrEnum)
 
 _FIELDS = ("folder", "purpose", "audience", "integrity", "path", "entrants")
 _SECTIONS = ("scope", "requirements", "acceptance criteria")
+_HEADING = re.compile(r"(?im)^ {0,3}#{1,6}[^\S\n]+(scope|requirements|acceptance[^\S\n]+criteria)(?:[^\S\n]|:)*$")
+_FENCED = re.compile(r"(?ms)^ {0,3}(```|~~~).*?(?:(^ {0,3}\1)|\Z)")
+_FIELD = re.compile(r"[-*\s]*([^\W_]+)\**\s*:(?:\*\*)?(.*)")
 _METHOD = re.compile(r"\[\s*(check|metric|rubric)\s*:", re.IGNORECASE)
 
 
 def parse(given: str) -> Brief:
     text = words.required(given, "brief")
-    if text != given.removeprefix("\ufeff").replace("\r\n", "\n").strip():
+    if text != given.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip():
         why = "The brief has a control character or a seat's key, so it cannot be shown as it is."
         raise Refusal(Code.INVALID, why, "Take it out.")
-    head, *rest = re.split(rf"(?im)^ {{0,3}}#{{1,6}}[ \t]+({'|'.join(_SECTIONS)})[ \t]*:?[ \t]*$", text)
-    names = [name.lower() for name in rest[::2]]
-    sections = dict(zip(names, map(str.strip, rest[1::2]), strict=True))
-    for name in _SECTIONS:
-        if names.count(name) > 1 or not sections.get(name):
-            fault = "more than one" if names.count(name) > 1 else "no"
-            instead = f"Give it one heading '## {name.capitalize()}', with something under it."
-            raise Refusal(Code.INVALID, f"The brief has {fault} section for its {name}.", instead)
+    head, sections = _sections(text)
     title, fields = _head(head)
     requirements = demands(sections["requirements"], "R")
     acceptance = demands(sections["acceptance criteria"], "A")
@@ -36,18 +32,18 @@ def parse(given: str) -> Brief:
     asked = one_of(routes.Asked, fields.get("path") or routes.Asked.AUTO, "path")
     route, why = routes.choose(asked, title, sections["scope"])
     return Brief(
-        text,
-        title,
-        fields.get("folder") or default_folder(title),
-        sections["scope"],
-        one_of(Purpose, fields.get("purpose", ""), "purpose"),
-        fields.get("audience", ""),
-        one_of(Mode, fields.get("integrity") or Mode.DEVELOPMENT, "integrity mode"),
-        requirements,
-        acceptance,
-        route,
-        why,
-        routes.entrants(asked, fields.get("entrants", "")),
+        text=text,
+        title=title,
+        folder=fields.get("folder") or default_folder(title),
+        scope=sections["scope"],
+        purpose=one_of(Purpose, fields.get("purpose", ""), "purpose"),
+        audience=fields.get("audience", ""),
+        mode=one_of(Mode, fields.get("integrity") or Mode.DEVELOPMENT, "integrity mode"),
+        requirements=requirements,
+        acceptance=acceptance,
+        route=route,
+        why=why,
+        entrants=routes.entrants(asked, fields.get("entrants", "")),
     )
 
 
@@ -62,38 +58,65 @@ def one_of(kind: type[E], given: str, what: str) -> E:
     raise Refusal(Code.INVALID, why, f"Use one of: {', '.join(kind)}.")
 
 
+def _sections(text: str) -> tuple[str, dict[str, str]]:
+    """What stands above the first section, and each section by its name."""
+    headings = list(_HEADING.finditer(_FENCED.sub(lambda code: "`" * len(code[0]) if code[2] else code[0], text)))
+    starts = [*(heading.start() for heading in headings), len(text)]
+    head, names = text[: starts[0]], [words.gist(heading[1]) for heading in headings]
+    bodies = (text[heading.end() : end].strip() for heading, end in zip(headings, starts[1:], strict=True))
+    sections = dict(zip(names, bodies, strict=True))
+    for name in _SECTIONS:
+        if names.count(name) > 1 or not sections.get(name):
+            fault = "more than one" if names.count(name) > 1 else "no"
+            instead = f"Give it one heading '## {name.capitalize()}', with something under it."
+            raise Refusal(Code.INVALID, f"The brief has {fault} section for its {name}.", instead)
+    return head, sections
+
+
 def _head(head: str) -> tuple[str, dict[str, str]]:
     first, *lines = [line.strip() for line in head.split("\n") if line.strip()] or [""]
-    if not first.startswith("#") or not (title := first.lstrip("# \t")):
+    if not first.startswith("#") or not (title := first.lstrip("#").strip()):
         raise Refusal(Code.INVALID, "The brief has no title.", "Begin it with a line such as: # Orbit simulator")
     limits.at_most(len(title), 200, "characters for a title")
     fields: dict[str, str] = {}
     for line in lines:
-        name, colon, value = (part.strip() for part in line.lstrip("-* ").partition(":"))
-        if not colon or name.lower() not in _FIELDS or name.lower() in fields:
+        name, value = _field(line)
+        if name not in _FIELDS or name in fields:
             instead = f"Above the scope go these, once each: {', '.join(each.capitalize() for each in _FIELDS)}."
             raise Refusal(Code.INVALID, f"The brief's line {words.brief(line, 80)!r} cannot be read.", instead)
-        fields[name.lower()] = value
+        fields[name] = value
     return title, fields
+
+
+def _field(line: str) -> tuple[str, str]:
+    """Markdown invites a bullet, a bold name and a folder in backticks. The name is empty if this is no field."""
+    found = _FIELD.fullmatch(line.strip())
+    return (found[1].lower(), criteria.unquoted(found[2])) if found else ("", "")
 
 
 def demands(section: str, letter: str) -> tuple[Requirement, ...]:
     """Requirements, for the letter R, or acceptance criteria, for A."""
-    found = []
-    for number, line in enumerate(dict.fromkeys(criteria.items(section)), 1):
-        id = f"{letter}{number}"
-        if opening := _METHOD.search(line):
-            check, bracket, tail = line[opening.end() :].rpartition("]")
-            if not (check := criteria.unquoted(check)) or not bracket or tail.strip(" \t.,;"):
-                raise Refusal(Code.INVALID, f"The check in {words.brief(line)!r} cannot be read.", scoping.CHECKS)
-            found.append(Requirement(id, line[: opening.start()].strip() or check, Method(opening[1].lower()), check))
-        elif letter == "A":  # The Success Auditor judges it by its own words.
-            found.append(Requirement(id, line, Method.RUBRIC, line))
-        else:
-            raise Refusal(Code.INVALID, f"Requirement {id}, {words.brief(line)!r}, has no check.", scoping.CHECKS)
-    if not found:
+    if other := re.search(r"(?m)^##? .*", section):  # What follows may be more of the list, or only remarks.
+        instead = "Move it up into the scope or, if the list goes on below it, begin it with ###."
+        raise Refusal(Code.INVALID, f"The heading {words.brief(other[0], 80)!r} stands in a list.", instead)
+    lines = dict.fromkeys(criteria.items(section))
+    if not lines:
         raise Refusal(Code.INVALID, "A list in the brief is empty.", "Give at least one item, with one on each line.")
-    return tuple(found)
+    return tuple(_demand(f"{letter}{number}", line) for number, line in enumerate(lines, 1))
+
+
+def _demand(id: str, line: str) -> Requirement:
+    if not (opening := _METHOD.search(line)):
+        if id.startswith("A"):  # The Success Auditor judges it by its own words.
+            return Requirement(id, line, Method.RUBRIC, line)
+        raise Refusal(Code.INVALID, f"Requirement {id}, {words.brief(line)!r}, has no check.", scoping.CHECKS)
+    check, bracket, tail = line[opening.end() :].rpartition("]")
+    if not (check := criteria.unquoted(check)) or not bracket or tail.strip(" \t.,;"):
+        raise Refusal(Code.INVALID, f"The check in {words.brief(line)!r} cannot be read.", scoping.CHECKS)
+    # A command may quote what looks like a check, but then the first one's bracket is still open.
+    if (second := _METHOD.search(check)) and check.count("]", 0, second.start()) > check.count("[", 0, second.start()):
+        raise Refusal(Code.INVALID, f"{id}, {words.brief(line)!r}, has two checks.", "Give each a line of its own.")
+    return Requirement(id, line[: opening.start()].strip() or check, Method(opening[1].lower()), check)
 
 
 def as_line(requirement: Requirement) -> str:
@@ -103,11 +126,8 @@ def as_line(requirement: Requirement) -> str:
 
 def with_path(text: str, path: str) -> str:
     """The same brief with another path, so that an override is part of what is approved."""
-    line = f"Path: {one_of(routes.Asked, path, 'path')}"
-    title, *rest = parse(text).text.split("\n")
-    head = next(at for at, each in enumerate(rest) if each.lstrip().startswith("#"))
-    replaced = ("path",) if line.endswith(routes.Asked.TOURNAMENT) else ("path", "entrants")
-    kept = [
-        each for each in rest[:head] if each.strip().lstrip("-* ").partition(":")[0].strip().lower() not in replaced
-    ]
-    return "\n".join([title, "\n".join(kept).rstrip(), line, "", *rest[head:]])
+    asked, whole = one_of(routes.Asked, path, "path"), parse(text).text
+    head, _ = _sections(whole)
+    replaced = ("path",) if asked is routes.Asked.TOURNAMENT else ("path", "entrants")
+    kept = "\n".join(line for line in head.split("\n") if _field(line)[0] not in replaced)
+    return f"{kept.rstrip()}\nPath: {asked}\n\n{whole.removeprefix(head)}"

@@ -57,7 +57,7 @@ class RoadmapView:
 
 
 def of(team: Team) -> RoadmapView:
-    roadmap, now = team.roadmaps.get(""), _gates(team)
+    roadmap, now = team.roadmaps.get(""), gates_of_request(team)
     depths: dict[str, int] = {}
     steps = []
     for each in milestones.in_order(team):
@@ -84,7 +84,7 @@ def _status(team: Team, milestone: Milestone) -> Status:
     return Status.READY if all(team.milestones[id].done for id in milestone.after) else Status.WAITING
 
 
-def _gates(team: Team) -> GatesView | None:
+def gates_of_request(team: Team) -> GatesView | None:
     if not (gating := team.gatings.get("")):
         return None
     standing, last = gates.standing(team), gates.latest(team)

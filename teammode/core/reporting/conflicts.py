@@ -1,7 +1,7 @@
 """What goes into the conflict log. It is read off a team's unsaved changes, so that no rule can forget to tell it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from zlib import crc32
@@ -14,6 +14,7 @@ from teammode.core.team import Team
 
 class Kind(StrEnum):
     REFUSED_CLAIM = auto()
+    DENIED_EDIT = auto()
     STRAY = auto()
     REVIEW_FINDING = auto()
     MERGE_CONFLICT = auto()
@@ -68,11 +69,23 @@ _CLOSINGS = {"complete": "The request was completed.", "cancel": "The person can
 
 
 def note_refusal(team: Team, seat: Actor, conflict: Conflict) -> None:
-    """Trying again for the same claim adds nothing."""
-    held = conflict.held
-    if team.busy and (id := f"{seat} {held.id}") not in team.refusals:
-        team.refusals.put(RefusedClaim(id, seat, conflict.wanted, held))
-        team.log(seat, "refused", f"{seat} could not claim {conflict.wanted}. {conflict.message}", news=False)
+    refused = RefusedClaim(f"{seat} {conflict.held.id}", seat, conflict.wanted, conflict.held)
+    _note(team, refused, f"{seat} could not claim {conflict.wanted}. {conflict.message}")
+
+
+def note_denial(team: Team, seat: Actor, files: Iterable[str]) -> None:
+    """Only an edit to the teammate's file is a conflict. One that merely lacks a claim is put right by claiming."""
+    for file in files:
+        if (held := team.claims.covering(file)) and held.holder is not seat:
+            refused = RefusedClaim(f"{seat} {held.id}", seat, file, held, edit=True)
+            _note(team, refused, f"{seat} was stopped from editing {words.listed([file])}, which {held.holder} holds.")
+
+
+def _note(team: Team, refused: RefusedClaim, text: str) -> None:
+    """Running into the same claim again adds nothing."""
+    if team.busy and refused.id not in team.refusals:
+        team.refusals.put(refused)
+        team.log(refused.seat, "refused", text, news=False)
 
 
 def follow(team: Team) -> list[Entry | Resolution]:
@@ -103,7 +116,8 @@ def _entry(team: Team, kind: Kind, subject: str, file: str, description: str) ->
 def _refusals(team: Team) -> Iterator[Entry | Resolution]:
     for new in filter(None, map(team.refusals.get, team.refusals.replaced)):
         whose = f"{new.held.holder}'s task {new.held.task}" if new.held.task else new.held.holder
-        yield _entry(team, Kind.REFUSED_CLAIM, new.id, new.wanted, f"{new.seat}'s claim was refused: {whose} had it.")
+        what = "edit was denied" if new.edit else "claim was refused"
+        yield _entry(team, _kind_of(new), new.id, new.wanted, f"{new.seat}'s {what}: {whose} had it.")
     for table in (team.claims, team.leases):
         for id in table.replaced:
             now = table.get(id)
@@ -111,7 +125,11 @@ def _refusals(team: Team) -> Iterator[Entry | Resolution]:
                 if not now or now.holder is not refusal.held.holder:
                     team.refusals.remove(refusal.id)
                     how = f"It passed to {now.holder}." if now else f"{refusal.held.holder}'s claim ended."
-                    yield Resolution(team.number, Kind.REFUSED_CLAIM, refusal.id, how)
+                    yield Resolution(team.number, _kind_of(refusal), refusal.id, how)
+
+
+def _kind_of(refused: RefusedClaim) -> Kind:
+    return Kind.DENIED_EDIT if refused.edit else Kind.REFUSED_CLAIM
 
 
 def _how_settled(team: Team, stray: Stray) -> str:

@@ -13,13 +13,9 @@ _FORMULA = re.compile(r"""(?:^|(?<=[,;]))(?="*[=+\-@＝＋－＠])""")
 _CELL_CHARACTERS = 30_000  # A spreadsheet cuts a longer cell, or spills it into the next row.
 
 
-def one_line(text: str) -> str:
-    return " ".join(words.printable(text).split())
-
-
 def markdown(text: str) -> str:
     """Fit for a heading, a list item or a table's cell."""
-    escaped = _ENTITY.sub("&amp;", _MARKUP.sub(r"\\\g<0>", one_line(text)))
+    escaped = _ENTITY.sub("&amp;", _MARKUP.sub(r"\\\g<0>", words.one_line(text)))
     return _OPENS_A_BLOCK.sub(r"\g<0>\\", escaped.replace("<", "&lt;").replace(">", "&gt;"), count=1)
 
 
@@ -37,7 +33,7 @@ def quote(text: str) -> str:
 
 
 def cell(text: str) -> str:
-    return _FORMULA.sub("'", words.brief(one_line(text), _CELL_CHARACTERS))
+    return _FORMULA.sub("'", words.brief(words.one_line(text), _CELL_CHARACTERS))
 
 
 def slug(text: str) -> str:

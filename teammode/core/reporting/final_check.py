@@ -1,15 +1,15 @@
 """The Final Check: what is still open, and the follow-up request that each item would become."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from teammode.core import paths, words
+from teammode.core import paths
 from teammode.core.records import Claim
-from teammode.core.reporting import plans
+from teammode.core.reporting import stories
+from teammode.core.reporting.changelog import known_issues
 from teammode.core.reporting.conflicts import Entry, Kind
-from teammode.core.reporting.plans import Story
+from teammode.core.reporting.stories import Story
 from teammode.core.table import ClaimTable
 
 MOST_OF_A_TOPIC = 50
@@ -70,7 +70,7 @@ def _bounded(found: list[Item]) -> list[Item]:
 
 
 def _steps(story: Story) -> Iterator[Item]:
-    for step in plans.blocked_first(story.steps):
+    for step in stories.blocked_first(story.steps):
         task, status = step.task, step.status.replace("_", " ")
         yield Item(Topic.STEP, f"Step {task.id} ({task.owner}) is {status}: {task.title}. {step.notes}".strip())
 
@@ -94,39 +94,3 @@ def _conflict(entry: Entry) -> Item:
     where = f" in {entry.file}" if entry.file else ""
     text = f"Open conflict {entry.label}, {entry.kind.label.lower()}{where}: {entry.description}"
     return Item(Topic.CONFLICT, text, entry.id)
-
-
-_HEADING = re.compile(r"(#{1,6})\s+(.*)")
-_KNOWN = re.compile(r"[\W\d_]*known[ -]+issues?\b[\W_]*(\(.*\))?", re.IGNORECASE)
-_BULLET = re.compile(r"([-*+•]|\d+[.)])\s+(\[ \]\s*)?")
-_SETTLED = re.compile(
-    r"\[x\].*|~~.*~~.*|[\W_]*+(none( known| yet| so far)?|n/?a|no known issues)?[\W_]*", re.IGNORECASE
-)
-_LINK_TARGET = re.compile(r"\[[^\]]+\]:\s")
-_UNSEEN = re.compile(r"<!--.*?(-->|\Z)|^ *(```|~~~).*?(^ *\2|\Z)", re.DOTALL | re.MULTILINE)
-_UNDERLINED = re.compile(r"^(\w.*)\n(?:(=)=+|--+)[ \t]*$", re.MULTILINE)
-
-
-def known_issues(changelog: str) -> list[str]:
-    """Each list item or paragraph under a Known Issues heading, unless it is ticked, struck out or says "None"."""
-    text = _UNSEEN.sub("", words.printable(changelog))
-    text = _UNDERLINED.sub(lambda found: f"{'#' if found[2] else '##'} {found[1]}", text)
-    issues: list[list[str]] = []
-    level, indent, gap = 0, 0, True  # The level is that of the Known Issues heading, and 0 outside its section.
-    for line in text.expandtabs().splitlines():
-        bare, depth = line.strip(), len(line) - len(line.lstrip())
-        heading, bullet = _HEADING.match(bare), _BULLET.match(bare)
-        if not bullet and _KNOWN.fullmatch(heading[2] if heading else bare):
-            level, gap = len(heading[1]) if heading else 6, True
-            issues.append([])
-        elif heading or (level == 6 and re.fullmatch(r"\*\*.*\*\*:?", bare)):
-            level = level if heading and len(heading[1]) > level else 0
-            issues.append([])
-        elif level and bare and not _LINK_TARGET.match(bare):
-            if issues[-1] and (depth > indent or not (gap or bullet)):
-                issues[-1].append(bare)
-            else:
-                issues.append([bare[bullet.end() :] if bullet else bare])
-                indent = depth
-        gap = not bare
-    return list(dict.fromkeys(issue for issue in map(" ".join, issues) if not _SETTLED.fullmatch(issue)))

@@ -30,9 +30,8 @@ CRITICS = (Role.ADVERSARIAL, Role.CONFLICT_AUDITOR)
 
 def named(names: Iterable[str]) -> list[Role]:
     """Each costs an agent's turn, so with none named it is the two critics and not all."""
-    return [*dict.fromkeys(role for name in names for role in (Role if name.lower() == "all" else [_role(name)]))] or [
-        *CRITICS
-    ]
+    chosen = [role for name in names for role in (Role if name.lower() == "all" else [_role(name)])]
+    return list(dict.fromkeys(chosen or CRITICS))
 
 
 def _role(name: str) -> Role:

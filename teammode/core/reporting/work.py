@@ -10,7 +10,7 @@ from teammode.core import runs, words
 from teammode.core.records import Outcome, TaskState, Verdict
 from teammode.core.reporting.conflicts import Entry
 from teammode.core.reporting.periods import Period, day_of
-from teammode.core.reporting.plans import Story
+from teammode.core.reporting.stories import Story
 
 
 class Measure(StrEnum):
@@ -62,11 +62,11 @@ class Diary:
 
 def of_request(story: Story) -> Iterator[Happening]:
     request = story.team.request
-    name = f"Request {request.number}"
-    yield Happening(request.opened_at, Measure.REQUESTS_OPENED, name, request.goal, story.standing)
+    name, title = f"Request {request.number}", story.goal.partition("\n")[0]
+    yield Happening(request.opened_at, Measure.REQUESTS_OPENED, name, title, story.standing)
     if request.closed_at is not None:
         measure = Measure.REQUESTS_COMPLETED if request.outcome is Outcome.COMPLETED else Measure.REQUESTS_CANCELLED
-        yield Happening(request.closed_at, measure, name, request.goal, request.summary)
+        yield Happening(request.closed_at, measure, name, title, request.summary)
     for step in story.steps:
         task = step.task
         yield from (Happening(r.at, Measure.TASKS_RETURNED) for r in task.reviews if r.verdict is Verdict.CHANGES)

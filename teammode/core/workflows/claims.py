@@ -16,7 +16,8 @@ def rival(held: Iterable[AgentClaim], run: int, agent: int, wanted: Collection[s
 
 
 def held_by(claim: AgentClaim) -> str:
-    return f"Agent {claim.agent} of workflow W{claim.run} holds {claim.path}."
+    what = "the whole project" if claim.path in EVERYTHING else claim.path
+    return f"Agent {claim.agent} of workflow W{claim.run} holds {what}."
 
 
 def require_clear_of(team: Team, wanted: Iterable[str]) -> None:

@@ -78,9 +78,14 @@ class WorkflowRun:
     def label(self) -> str:
         return f"W{self.id}"
 
+    @property
+    def has_role_agents(self) -> bool:
+        """The app ordered it for the team, so it counts towards the request's caps."""
+        return self.quiet or bool(self.occasion)
+
 
 class CallState(StrEnum):
-    QUEUED = auto()  # For paths that another agent holds.
+    QUEUED = auto()  # For paths that another agent holds, the end of a Pause, or a higher cap.
     RUNNING = auto()
     WAITING = auto()  # For the person.
     DONE = auto()

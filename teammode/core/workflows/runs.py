@@ -117,16 +117,9 @@ def tally(calls: Collection[AgentCall]) -> Mapping[CallState, int]:
     return {state: counts[state] for state in CallState if counts[state]}
 
 
-def usage(spent: Spend) -> str:
-    """Empty where the client reports none."""
-    return ", ".join(
-        [f"{spent.tokens:,} tokens"] * bool(spent.tokens) + [f"${spent.dollars:,.2f}"] * bool(spent.dollars)
-    )
-
-
 def progress(calls: Collection[AgentCall]) -> str:
     counts = ", ".join(f"{count:,} {state}" for state, count in tally(calls).items())
-    used = usage(sum((call.spent for call in calls), Spend()))
+    used = sum((call.spent for call in calls), Spend()).text
     return f"Agents: {counts}{f' ({used})' if used else ''}." if calls else "No agent was started."
 
 

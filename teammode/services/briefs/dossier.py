@@ -27,7 +27,8 @@ class Shown:
     id: str
     text: str
     account: str
-    output: str
+    output: str = ""  # What the app recorded.
+    note: str = ""  # What an engineer says.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +51,16 @@ def gather(app: App, team: Team) -> Dossier:
     commands = dict.fromkeys(evidence.command_of(team, each) for each in team.criteria if not each.waived)
     outputs = [(command, run.output) for command in commands if (run := runs.latest(team, command))]
     earlier = next((round for round in reversed(list(team.rounds)) if round.findings), None)
+    diff, unshown = _diff(snapshots, changes)
     return Dossier(
-        team.request.goal,
-        list(_criteria(team)),
-        _claims(team, gating),
-        [gates.worded(*found) for found in earlier.findings] if earlier else [],
-        words.listed(_changes(snapshots, team, earlier.tree), 50) if earlier else "",
-        *_diff(snapshots, changes),
-        integrity.flags(gating.mode, _contents(snapshots, changes), files, outputs),
+        goal=team.request.goal,
+        criteria=list(_criteria(team)),
+        claims=_claims(team, gating),
+        earlier=[gates.worded(*found) for found in earlier.findings] if earlier else [],
+        since=words.listed(_changes(snapshots, team, earlier.tree), 50) if earlier else "",
+        diff=diff,
+        unshown=unshown,
+        flags=integrity.flags(gating.mode, _contents(snapshots, changes), files, outputs),
     )
 
 
@@ -86,20 +89,20 @@ def _criteria(team: Team) -> Iterator[Shown]:
     for each in team.criteria:
         run, offer = runs.latest(team, evidence.command_of(team, each)), team.evidence.get(each.id)
         if each.waived:
-            yield Shown(each.id, each.text, "The person waived it.", "")
+            yield Shown(each.id, each.text, "The person waived it.")
         elif run:
-            yield Shown(
-                each.id, each.text, f"The app ran `{run.command}`, which {runs.result(run)}.", run.output[-share:]
-            )
+            account = f"The app ran `{run.command}`, which {runs.result(run)}."
+            yield Shown(each.id, each.text, account, run.output[-share:])
         else:
-            yield Shown(each.id, each.text, "Nothing was run. The engineers say:", offer.note[:share] if offer else "")
+            yield Shown(each.id, each.text, "Nothing was run.", note=offer.note[:share] if offer else "")
 
 
 def _claims(team: Team, gating: Gating) -> list[str]:
     claims = [f"{task.owner} on {task.id}, {task.title}: {task.summary}" for task in team.tasks_in(TaskState.DONE)]
     if gating.milestone == AUDIT:
         for each in filter(lambda each: each.done, milestones.in_order(team)):
-            claims.append(f"{each.id}{' (let through by the person)' * bool(each.overruled)}: {each.summary}")
+            remark = " (let through by the person)" if each.overruled else ""
+            claims.append(f"{each.id}{remark}: {each.summary}")
     return [words.brief(claim, max(100, _CLAIM_CHARACTERS // len(claims))) for claim in claims]
 
 

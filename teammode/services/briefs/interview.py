@@ -10,14 +10,14 @@ from teammode.clients.headless import Rights, Turn
 from teammode.core import limits, words
 from teammode.core.briefs import scoping, text
 from teammode.core.briefs.scoping import Answers
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Code, Refusal
 from teammode.core.turns import Ending
 from teammode.core.workflows.options import ANSWER_ATTEMPTS
 from teammode.runner import client
 from teammode.runner.running import Job, Runner
 from teammode.services import prompts
-from teammode.services.workflows import answers
+from teammode.workspace.suggestions import suggest_checks
 
 OPENING = "What do you want to have built, reviewed or proved?"
 _SECONDS = 300
@@ -32,7 +32,7 @@ class Reply:
 
 def draft(given: Answers) -> str:
     """It may be incomplete: that shows when it is checked, and nothing typed is lost."""
-    title, audience = (" ".join(each.split()) for each in (given.title, given.audience))
+    title, audience = words.one_line(given.title), words.one_line(given.audience)
     tidy = replace(given, title=title, audience=audience, folder=given.folder.strip() or text.default_folder(title))
     return words.printable(prompts.render("briefs/brief", answers=tidy)) + "\n"
 
@@ -48,13 +48,18 @@ def go_on(agents: Choice, exchanges: Sequence[tuple[str, str]], folder: str = ""
 
 
 async def _ask(job: Job, said: Sequence[tuple[str, str]], folder: str) -> Reply:
+    from teammode.services.workflows import answers  # It loads jsonschema, which the form does not need.
+
     schema, fault = answers.schema(scoping.TURN), ""
+    checks = suggest_checks(Path(folder)) if folder else []
     async with Runner() as runner:
         for _ in range(ANSWER_ATTEMPTS):
             prompt = prompts.render(
                 "briefs/interviewer",
                 said=said,
                 folder=folder,
+                checks=checks,
+                turns=scoping.TURNS,
                 fault=fault,
                 schema=schema.text,
                 modes=scoping.OFF_LIMITS,

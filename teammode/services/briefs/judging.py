@@ -2,18 +2,19 @@
 
 import threading
 from contextlib import suppress
-from functools import partial
 
-from teammode.core import paths, words
+from teammode.core import citations, paths, words
 from teammode.core.briefs import duties, gates, roadmaps, text, verdicts
 from teammode.core.briefs.duties import Duty
 from teammode.core.briefs.records import Flag, Gate, Judgement
 from teammode.core.refusal import Refusal
 from teammode.core.team import COMBINED, Team
+from teammode.core.workflows.records import CallState
 from teammode.services import landing, prompts
 from teammode.services.app import App
 from teammode.services.briefs import dossier, procedures
 from teammode.services.looking import looking
+from teammode.store.journal import Journal
 from teammode.workspace import spelling
 
 _WRITERS = (Gate.CHALLENGER, Gate.SUCCESS_AUDITOR)  # They run things, in copies that are thrown away.
@@ -60,19 +61,19 @@ def judge(app: App, team_id: int, interrupted: threading.Event) -> None:
             return
         run, gating = duties.run_of(team), team.gatings[""]
     result = procedures.carry_out(app, run, gating.agents, interrupted)
+    copies = {call.phase: call.folder for call in Journal(app.database, run).calls() if call.state is CallState.DONE}
     with looking(app, team_id), app.change(team_id) as team:
-        round = gates.latest(team)
-        if interrupted.is_set() or duties.run_of(team) != run or not round:
-            return
-        requirements, judgements = roadmaps.requirements_of(team, gating.milestone), []
-        for gate in gating.gates:
-            given = (result.value or {}).get(gate.label, {"problem": result.problem})
-            if "answer" in given:
-                ruled = verdicts.points(gate, requirements, round.flags)
-                judgements.append(verdicts.read(gate, given["answer"], ruled, partial(_claimable, team)))
-            else:
-                judgements.append(Judgement(gate, words.brief(words.printable(given["problem"]), 1000), answered=False))
-        gates.finish(team, judgements)
+        if not interrupted.is_set() and duties.run_of(team) == run:
+            gates.finish(team, [_judgement(team, gate, result, copies.get(gate.label, "")) for gate in gating.gates])
+
+
+def _judgement(team: Team, gate: Gate, result: procedures.Result, copy: str) -> Judgement:
+    given = (result.value or {}).get(gate.label, {"problem": result.problem})
+    if "answer" not in given:
+        return Judgement(gate, words.brief(words.printable(given["problem"]), 1000), answered=False)
+    requirements = roadmaps.requirements_of(team, team.gatings[""].milestone)
+    ruled = verdicts.points(gate, requirements, gates.present(team).flags)
+    return verdicts.read(gate, given["answer"], ruled, lambda cited: _claimable(team, citations.file_of(cited, copy)))
 
 
 def _claimable(team: Team, given: str) -> str:

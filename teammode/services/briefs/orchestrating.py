@@ -82,7 +82,7 @@ def _study(app: App, team: Team) -> tuple[str, str, dict[str, Any]]:
     brief, facts = team.roadmaps[""].brief, _facts(app, team)
     script, roles = _TOURNAMENT if brief.entrants else _STUDIES[brief.route]
     sizes = {"entrants": brief.entrants, "angles": routes.ANGLES, "attempts": routes.ATTEMPTS, "most": routes.QUESTIONS}
-    worded = {role: prompts.render(f"briefs/{role}", **facts) for role in roles}
+    worded = {role: prompts.render(f"briefs/{role}", **facts, **sizes) for role in roles}
     return f"Study: {routes.name(brief)}", script, {**sizes, **worded}
 
 

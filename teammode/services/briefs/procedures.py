@@ -3,18 +3,20 @@
 import json
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from teammode import locations
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Refusal
+from teammode.core.reporting.secrets import HIDDEN
 from teammode.core.team import COMBINED, Team
 from teammode.core.workflows.options import INHERIT, Workspace
 from teammode.core.workflows.records import RunState, Setup, WorkflowRun
 from teammode.services.app import App
+from teammode.services.reporting.archive import Archive
 from teammode.services.workflows import conductor, lifecycle, scripts
 from teammode.store.workflows import Workflows
 
@@ -32,14 +34,14 @@ def order(app: App, team: Team, name: str, script_name: str, given: Mapping[str,
     store, project = Workflows(app.database), team.project
     script = scripts.read(Path(locations.resource("workflows", f"_{script_name}.py")))
     store.keep_script(project.id, script, approved=True)
-    args = {"order": json.dumps(given), "writer": _writer(agents)}
+    args = {"order": json.dumps(given), "options": _options(agents)}
     source = team.workdir(COMBINED) if team.worktrees and team.busy else ""
     run = WorkflowRun(project.id, name, script.digest, RunState.APPROVED, time.time(), args, source=source, quiet=True)
     return store.put(run).id
 
 
-def _writer(agents: Choice) -> str:
-    """The options of an agent that may write. Its copy of the project is its scratch folder."""
+def _options(agents: Choice) -> str:
+    """For every agent. Its copy of the project is its scratch folder."""
     return json.dumps({"workspace": Workspace.SCRATCH, "model": agents.model or INHERIT})
 
 
@@ -50,7 +52,7 @@ def carry_out(app: App, id: int, agents: Choice, interrupted: threading.Event) -
         for _ in range(_TRIES):
             if run.state not in (RunState.COMPLETED, RunState.RUNNING):
                 setup = Setup(agents.client, agents.command, app.projects.get(run.project).root)
-                Workflows(app.database).put(replace(run, setup=setup, args=run.args | {"writer": _writer(agents)}))
+                Workflows(app.database).put(replace(run, setup=setup, args=run.args | {"options": _options(agents)}))
             if run.state is not RunState.COMPLETED:
                 run = conductor.conduct(app, id, lambda line: None, interrupted)
             if run.state is not RunState.FAILED:
@@ -60,4 +62,13 @@ def carry_out(app: App, id: int, agents: Choice, interrupted: threading.Event) -
     file = lifecycle.result_file(app, run)
     left = file.read_text("utf-8") if file.exists() else ""
     problem = "" if run.state is RunState.COMPLETED else run.problem or f"{run.label} was {run.state}."
-    return Result(json.loads(left) if left else None, problem)
+    hide = Archive(app, run.project).hide  # What a role quotes goes on to the engineers, and to other roles.
+    return Result(_hidden(json.loads(left), hide) if left else None, hide(problem))
+
+
+def _hidden(value: Any, hide: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _hidden(each, hide) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_hidden(each, hide) for each in value]
+    return hidden if isinstance(value, str) and HIDDEN in (hidden := hide(value)) else value

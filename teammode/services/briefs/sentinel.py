@@ -4,6 +4,7 @@ import os
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -28,7 +29,8 @@ def keep_watch(app: App, team_id: int) -> None:
     lock = app.folder(app.project_of(team_id)) / f"sentinel-{team_id}.lock"
     with suppress(Timeout), FileLock(lock, timeout=_LOCK_SECONDS):
         with app.teams.change(team_id) as team:
-            team.sentinels.put(Sentinel(os.getpid(), team.now, posted_at=team.now))
+            restarts = sum(each.restarts for each in team.sentinels)
+            team.sentinels.put(Sentinel(os.getpid(), team.now, posted_at=team.now, restarts=restarts))
         try:
             _Watch(app, team_id).run(lock)
         except Exception as error:  # Nobody reads this process's output, so whatever it was is told through the store.
@@ -96,3 +98,5 @@ class _Watch:
             orchestrating.open_next(self._app, self._team_id)
         else:
             orchestrating.consult(self._app, self._team_id, duty, interrupted)
+        with self._app.teams.change(self._team_id) as team:
+            team.sentinels.put(replace(team.sentinels[""], restarts=0))

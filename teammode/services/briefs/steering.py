@@ -6,7 +6,7 @@ from pathlib import Path
 
 from teammode.core.briefs import gates, milestones, roadmaps, routes, scoping, text
 from teammode.core.briefs.records import Brief, Gating, Mode
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.records import SEATS
 from teammode.core.refusal import Code, Refusal
 from teammode.core.workflows import options
@@ -95,7 +95,7 @@ def approve(app: App, agreed: Terms) -> tuple[int, list[teams.Kickoff]]:
             f"Record the brief: {brief.title}",
             ["It is recorded"],
             worktrees=agreed.worktrees,
-            then=lambda team: roadmaps.found(team, brief, agents),
+            then=lambda team: roadmaps.record_in_new_team(team, brief, agents),
         )
         team_id = kickoffs[0].team
     launching.wake(app, team_id)

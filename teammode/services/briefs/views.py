@@ -10,7 +10,7 @@ from teammode.core.records import SEATS
 from teammode.core.workflows.records import CallState
 from teammode.services import launching
 from teammode.services.app import App
-from teammode.services.briefs import artifacts
+from teammode.services.briefs import artifacts, waking
 from teammode.store.journal import Journal
 
 
@@ -36,6 +36,7 @@ class Outlook:
 
 
 def of(app: App, team_id: int) -> Outlook:
+    waking.revive(app, team_id)
     with app.teams.change(team_id) as team:
         launching.reap(team)
         seen, run, watched = view.of(team), duties.run_of(team), duties.on_watch(team)

@@ -1,4 +1,7 @@
-"""Starting a team's Sentinel, and noticing that it is gone."""
+"""Starting a team's Sentinel, and another when it was killed."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from teammode.core.briefs import duties
 from teammode.core.briefs.records import Sentinel
@@ -10,23 +13,26 @@ COMMAND = "sentinel"
 
 
 def wake(app: App, team_id: int) -> None:
+    """After the person acted, which also gives a Sentinel that had given up a new start."""
+    _start_if(app, team_id, duties.on_watch, lambda team: Sentinel(0, team.now))
+
+
+def revive(app: App, team_id: int) -> None:
+    """For whatever looks at the team now and then. The engineers would otherwise wait for ever, with nobody told."""
+    _start_if(app, team_id, duties.should_be_running, duties.successor)
+
+
+def _start_if(app: App, team_id: int, wanted: Callable[[Team], bool], following: Callable[[Team], Sentinel]) -> None:
     with app.teams.read(team_id) as team:
-        if not duties.on_watch(team) or _running(team):
+        if not wanted(team) or _running(team):
             return
     with app.teams.change(team_id) as team:
-        if _running(team):
+        if not wanted(team) or _running(team) or team.sentinels.put(following(team)).lost:
             return
-        team.sentinels.put(Sentinel(0, team.now))
-    pid = background.start(app, "brief", COMMAND, str(team_id))
+    pid = background.start(app, COMMAND, str(team_id))
     with app.teams.change(team_id) as team:  # At once, so that the next caller starts no second one while it loads.
         if (sentinel := team.sentinels.get("")) and not (sentinel.pid or sentinel.lost):
-            team.sentinels.put(Sentinel(pid, team.now))
-
-
-def reap(team: Team) -> None:
-    """The engineers would otherwise wait for ever, with nobody told."""
-    if team.sentinels and duties.on_watch(team) and not _running(team):
-        duties.abandon(team)
+            team.sentinels.put(replace(sentinel, pid=pid))
 
 
 def _running(team: Team) -> bool:

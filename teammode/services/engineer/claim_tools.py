@@ -11,7 +11,7 @@ from teammode.services.engineer import news
 from teammode.services.engineer.call import Call
 from teammode.services.engineer.definition import tool
 from teammode.services.state import Json
-from teammode.workspace import spelling
+from teammode.workspace import marks
 
 
 @tool
@@ -40,7 +40,7 @@ def claim(
         return call.reply(team, {name: words.listed(found, 20) for name, found in notes.items() if found})
 
     with call.change() as team:
-        wanted = spelling.claims(team.workdir(call.seat), paths)
+        wanted = call.spelled(team, paths)
         if not wait:
             return attempt(team, True) or {}
     return call.wait(wait, attempt, tuple(wanted))
@@ -59,9 +59,9 @@ def release(call: Call, paths: list[str]) -> Json:
     """Free paths or resources that you no longer need. Your edits stay in your task's diff."""
     with call.change() as team:
         root = team.workdir(call.seat)
-        given = spelling.claims(root, paths)
+        given = call.spelled(team, paths)
         held = claims.releasable(team, call.seat, given)
-        if not any(each.task and spelling.maybe_touched(root, each.path, each.since) for each in held):
+        if all(not each.task or marks.untouched(root, each.path, each.marks) for each in held):
             claims.free(team, call.seat, held)
             return call.reply(team)
     with call.looking(), call.change() as team:

@@ -98,7 +98,7 @@ def after_runs(call: Call, number: int, ordered: Sequence[Run], answer: Callable
 
     def attempt(team: Team, time_is_up: bool) -> Json | None:
         pending = {run.id for run in runs.running(team)} if team.number == number else set()
-        call.answered = {run.id for run in ordered} - pending
+        call.answered = {("run", run.id) for run in ordered if run.id not in pending}
         return answer(team) if time_is_up or len(call.answered) == len(ordered) else None
 
     return call.wait(call.line.longest_wait, attempt)

@@ -1,6 +1,7 @@
 """Tools for chats with no file access. Only a server started for such chats lists them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ from teammode.services.engineer.call import Call
 from teammode.services.engineer.definition import Tool, tool
 from teammode.services.engineer.tools import TOOLS
 from teammode.services.state import Json
+from teammode.workspace import chronicle, denied_edits
 from teammode.workspace.project_files import ProjectFiles, require_version
 
 Version = Annotated[str, "From read_file, or from your last change to the file"]
@@ -31,7 +33,7 @@ def list_files(call: Call, path: Annotated[str, "A folder. The project's root by
 @tool
 def search_files(call: Call, text: str, path: Annotated[str, "A folder or file to search"] = "", page: int = 1) -> Json:
     """Find the lines that contain a text, in any letter case."""
-    files = _files(call)
+    files = _readable(call)
     found = list(islice(files.search(files.locate(path), words.required(text, "text")), _MATCHES + 1))
     lines = [f"{file}:{number}: {words.brief(line.strip(), 200)}" for file, number, line in found[:_MATCHES]]
     more = {"note": f"Only the first {_MATCHES} are shown. Narrow the search."} if found[_MATCHES:] else {}
@@ -41,7 +43,7 @@ def search_files(call: Call, text: str, path: Annotated[str, "A folder or file t
 @tool
 def read_file(call: Call, path: str, page: int = 1) -> Json:
     """Read a text file. Changing it needs the `version` that this gives."""
-    files = _files(call)
+    files = _readable(call)
     content = files.read(files.locate(path))
     if not content.version:
         raise Refusal(Code.BAD_PATH, f"There is no file {words.brief(path)}.", "Find it with list_files.")
@@ -73,7 +75,14 @@ def edit_file(
 @tool
 def delete_file(call: Call, path: str, version: Version) -> Json:
     """Delete a file that you have claimed."""
-    return _change(call, path, lambda files, file: files.write(file, None, version))
+
+    def delete(files: ProjectFiles, file: str) -> str:
+        files.require_no_link(path)
+        if not (files.root / file).exists():
+            raise Refusal(Code.BAD_PATH, f"There is no file {words.brief(path)}.", "If you deleted it already, go on.")
+        return files.write(file, None, version)
+
+    return _change(call, path, delete)
 
 
 @tool
@@ -120,6 +129,13 @@ def _files(call: Call) -> ProjectFiles:
         return ProjectFiles(Path(team.workdir(call.seat)), team.project.settings.protected)
 
 
+def _readable(call: Call) -> ProjectFiles:
+    """Also closed to exact copies of protected files. Finding those runs git, so this comes before any transaction."""
+    files, project = _files(call), call.app.project_of(call.team_id)
+    texts = chronicle.protected_contents(call.app.snapshots(project), project.settings.protected)
+    return replace(files, secrets=frozenset(text.replace("\r\n", "\n").strip() for text in texts) - {""})
+
+
 def _paged(call: Call, text: str, page: int, fields: Mapping[str, str] | None = None) -> Json:
     shown, pages = reading.page_of(text, page)
     with call.enter() as team:
@@ -130,7 +146,11 @@ def _change(call: Call, path: str, write: Callable[[ProjectFiles, str], str]) ->
     files = _files(call)
     file = files.locate(path)
     with call.change() as team:  # No Pause or handoff can come between the check and the write.
-        guard.require_edits(chats.standing(team, call.seat), [file])
+        try:
+            guard.require_edits(chats.standing(team, call.seat), [file])
+        except Refusal:
+            denied_edits.leave(str(call.app.home), call.team_id, call.seat, [file])
+            raise
         return call.reply(team, {"version": write(files, file)})
 
 

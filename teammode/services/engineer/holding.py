@@ -5,7 +5,7 @@ Holding a reply costs no tokens. Ending the turn and being resumed costs two mod
 
 from collections.abc import Callable
 
-from teammode.core import launches
+from teammode.core.launches import schedule
 from teammode.core.team import Team
 from teammode.services.engineer.call import Call
 from teammode.services.state import Json
@@ -27,7 +27,7 @@ def held(call: Call, tool: str, run: Callable[[], Json]) -> Json:
             return first
 
     def attempt(team: Team, time_is_up: bool) -> Json | None:
-        if time_is_up or not launches.worth_waiting(team, call.seat):
+        if time_is_up or not schedule.worth_waiting(team, call.seat):
             return call.reply(team, {"stage": team.stage})
         return None
 

@@ -7,12 +7,13 @@ from teammode.services.state import Json
 
 _MOST = 30
 _ROOM = 12_000  # Characters for everybody's words in one reply.
+_CAN_WAIT = ("run", "start")  # Unless addressed to it, these are worth no turn, and go with the next reply.
 
 
 def gather(app: App, team: Team, seat: Actor, after: int | None) -> tuple[int, list[Event]]:
     """What was addressed to the seat and, with a cursor, what others did since. Also how far that has heard."""
     presence = team.presence[seat]
-    heard, found = presence.heard, {}
+    heard, found = max(presence.heard, presence.offered if presence.offered <= (after or 0) else 0), {}
     # The cursor proves nothing about mail that a reply had no room for, so mail has its own.
     if presence.mail > heard:
         mail = app.events.mail(team.id, seat, heard, _MOST + 1)
@@ -35,7 +36,8 @@ def waiting(app: App, team: Team, seat: Actor, after: int) -> bool:
     presence = team.presence[seat]
     if presence.mail > max(presence.heard, after):
         return True
-    return after < team.revision and bool(app.events.news(team.id, seat, after, 1))
+    latest = app.events.news(team.id, seat, after, _MOST) if after < team.revision else []
+    return any(event.kind not in _CAN_WAIT for event in latest)
 
 
 def person_wrote(app: App, team: Team, seat: Actor) -> bool:

@@ -38,9 +38,10 @@ def briefing(app: App, team: Team, seat: Actor) -> Json:
         brief["contract"] = words.brief(team.request.contract, 3000)
         brief["plans"] = {plan.id: words.brief(plan.text, 1500) for plan in team.plans}
         brief["your_tasks"] = [about(task) for task in team.tasks_in(*UNFINISHED, owner=seat)[:3]]
+    heard = range(team.request.opened_in, team.presence[seat].heard + 1)
     messages = [
         words.brief(event.words, 1000)
-        for event in app.events.latest(team.id, 50, kinds=["message"], revisions=range(team.presence[seat].heard + 1))
+        for event in app.events.latest(team.id, 50, kinds=["message"], revisions=heard)
         if event.actor is Actor.PERSON and seat in event.to and event.request == team.number
     ]
     brief["person_said_earlier"] = messages[:5][::-1]

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from teammode.core import paths as patterns
 from teammode.core import review as rules
 from teammode.core import words
-from teammode.core.records import Verdict
+from teammode.core.records import UNFINISHED, TaskState, Verdict
 from teammode.core.refusal import Code, Refusal
+from teammode.core.team import COMBINED
 from teammode.services import diffs, landing
 from teammode.services.engineer import reading
 from teammode.services.engineer.call import Call
@@ -19,15 +20,15 @@ from teammode.workspace import spelling
 @tool
 def submit(call: Call, task: str, summary: Annotated[str, "What you changed, and how you tested it"]) -> Json:
     """Hand your finished task to your teammate for review. Its files are frozen until then."""
-    looking = call.looking()
-    if landing.has_worktrees(call.app, call.team_id):
-        from teammode.services.worktrees import require_submittable
+    with call.looking():
+        if landing.has_worktrees(call.app, call.team_id):
+            from teammode.services.merging.submitting import require_submittable
 
-        require_submittable(call.app, call.team_id, call.seat, task)
-    with looking, call.change() as team:
-        rules.submit(team, call.seat, task, summary)
-        strays = [{"path": path} for path in list(team.strays.ids())[:10]]
-        return call.reply(team, {"strays": strays} if strays else {})
+            require_submittable(call.app, call.team_id, call.seat, task)
+        with call.change() as team:
+            rules.submit(team, call.seat, task, summary)
+            strays = [{"path": path} for path in list(team.strays.ids())[:10]]
+            return call.reply(team, {"strays": strays} if strays else {})
 
 
 @tool
@@ -50,11 +51,15 @@ def diff(call: Call, task: str, path: Annotated[str, "Only this file or folder"]
     reply |= {"diff": text} | ({"page": page, "pages": pages} if pages > 1 else {})
     narrowed = f", path={path!r}" if path else ""
     onward = f"Read on: call diff(task='{found.task.id}'{narrowed}, page={page + 1})." if page < pages else ""
+    call.answered = {("submit", found.task.id)}
     with call.enter() as team:
         if page == 1 and call.seat in found.task.awaiting and (questions := upkeep.review_questions(team, found.task)):
             reply["also_consider"] = questions
-        # If the task changes between pages, the first page's content is the one that counts as read.
-        if page == 1 or not rules.last_read(team, call.seat, found.task):
+        if page == 1 and team.worktrees and found.task.owner is not call.seat and found.task.state in UNFINISHED:
+            reply["read_or_import_it_from"] = team.workdir(found.task.owner)
+        # A later page, or one file of several, does not bring an earlier reading up to date.
+        from_the_top = page == 1 and len(whole) == sum(len(patch.text) for patch in found.patches)
+        if from_the_top or not rules.last_read(team, call.seat, found.task):
             rules.note_read(team, call.seat, found.task, found.content)
         return call.reply(team, reply, instead=onward)
 
@@ -88,4 +93,8 @@ def review(
         reviewed = rules.give(team, call.seat, task, Verdict(verdict), findings or ())
     landing.after_review(call.app, call.team_id)
     with call.enter() as team:
-        return call.reply(team, {"state": reviewed.state})
+        tips = team.worktrees.tips if team.worktrees and verdict == "approve" else {}
+        arrived = tips and tips[call.seat] == tips[COMBINED] and reviewed.state is TaskState.DONE
+        return call.reply(
+            team, {"state": reviewed.state} | ({"note": "It is in your worktree now."} if arrived else {})
+        )

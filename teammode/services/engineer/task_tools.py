@@ -9,7 +9,6 @@ from teammode.services.engineer import reading
 from teammode.services.engineer.call import Call
 from teammode.services.engineer.definition import tool
 from teammode.services.state import Json
-from teammode.workspace import spelling
 
 Paths = Annotated[list[str], "Files, folders (src/) or patterns (tests/**/*.py), relative to the project"]
 
@@ -23,8 +22,9 @@ def plan(
     """Post your plan: what you will do, and what your teammate will. Call it again to change the contract."""
     call.catch_up()
     with call.change() as team:
-        split.plan(team, call.seat, text, contract)
-        return call.reply(team)
+        added = split.plan(team, call.seat, text, contract)
+        note = "Your teammate's contract came first and holds. Yours stands below it; you see both before confirming."
+        return call.reply(team, {"note": note} if added else {})
 
 
 @tool
@@ -37,9 +37,8 @@ def add_task(
     as_help: Annotated[bool, "Optional work, taken on while idle"] = False,
 ) -> Json:
     """Add a task for yourself, with the paths that it will edit."""
-    scope = spelling.claims(call.workdir(), paths)
     with call.change() as team:
-        task = tasks.add(team, call.seat, title, scope, detail, after or ())
+        task = tasks.add(team, call.seat, title, call.spelled(team, paths), detail, after or ())
         if as_help:
             helping.mark(team, task)
         return call.reply(team, {"task": task.id})

@@ -44,7 +44,7 @@ def status(
     with call.enter() as team:
         if show:
             text, pages = reading.page_of(reading.whole(call.app, team, show), page)
-            return call.reply(team, {"text": text, "page": page, "pages": pages})
+            return call.reply(team, {"text": text or "Nothing yet.", "page": page, "pages": pages})
         if after is None and not wait:
             return call.reply(team, state.of(team, call.seat))
         cursor = team.revision if after is None else min(after, team.revision)

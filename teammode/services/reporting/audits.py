@@ -11,8 +11,8 @@ from teammode.core.refusal import Code, Refusal
 from teammode.core.reporting import roles
 from teammode.core.reporting.conflicts import Entry, Kind
 from teammode.core.reporting.final_check import Item
-from teammode.core.reporting.plans import Story
 from teammode.core.reporting.roles import Role
+from teammode.core.reporting.stories import Story
 from teammode.core.reporting.work import Measure
 from teammode.core.workflows.records import Origin, RunState, Script, Setup, WorkflowRun
 from teammode.services import background, diffs, prompts
@@ -20,7 +20,7 @@ from teammode.services.app import App
 from teammode.services.reporting import conflict_log, final_checks, reports
 from teammode.services.reporting.archive import Archive
 from teammode.services.reporting.summaries import Summary
-from teammode.services.workflows import proposals, runs, scripts
+from teammode.services.workflows import proposals, runs, scripts, setups
 from teammode.store.workflows import Workflows
 
 _MATERIAL = 100_000  # Characters.
@@ -42,7 +42,7 @@ def create(
     if not material:
         if not (story := archive.story(*request) if request else archive.latest_story()):
             raise Refusal(Code.INVALID, "This project has had no request to audit.", "Create a team first.")
-        material = f"{reports.plan_of(archive, story)}\n{reports.report_of(archive, story)}\n"
+        material = f"{reports.plan_of(archive, story)}\n{reports.report_of(archive, story, with_goal=False)}\n"
         material += _changes(app, story, [step.task.id for step in story.steps])
     setup = setup if setup.client or setup.command else usual(archive.project)
     run = runs.create(app, archive.project, "audit", _script(), _prompts(archive, chosen, material), setup)
@@ -94,14 +94,15 @@ class StandingAudits:
     def _start(self, occasion: str, chosen: Iterable[Role], material: str, story: Story | None) -> None:
         """The person's setting is the approval, and the script is the app's own."""
         app, project, script = self._app, self._archive.project.id, _script()
-        args, setup = _prompts(self._archive, chosen, material), runs.chosen(app, project, usual(self._archive.project))
+        args = _prompts(self._archive, chosen, material)
+        setup = setups.chosen(app, project, usual(self._archive.project))
         with app.database.transaction(write=True):
             if self._held(occasion):
                 return
             run = proposals.propose(app, project, f"audit: {occasion}", script, args, setup, _origin(story))
             self._store.keep_script(project, script, approved=True)
             self._store.put(replace(run, state=RunState.APPROVED, occasion=occasion))
-        background.start(app, "workflow", runs.COMMAND, str(run.id))
+        background.start(app, runs.COMMAND, str(run.id))
 
     def _held(self, occasion: str) -> bool:
         return any(run.occasion == occasion for run in self._store.latest(self._archive.project.id, _REMEMBERED))

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from teammode import locations
 from teammode.core.refusal import Code, Refusal
-from teammode.core.reporting import escaping, log_file, periods, plans, work
+from teammode.core.reporting import escaping, log_file, periods, stories, work
 from teammode.core.reporting.periods import Span
-from teammode.core.reporting.plans import Story
+from teammode.core.reporting.stories import Story
 from teammode.core.reporting.work import Diary
 from teammode.services.app import App
 from teammode.services.reporting import reports, summaries
 from teammode.services.reporting.archive import Archive
-from teammode.workspace import spelling
 from teammode.workspace.exclusions import Protected
 from teammode.workspace.export_folder import ExportFolder, Outcome
 from teammode.workspace.files import disk_refusals
@@ -44,7 +44,7 @@ def destination(archive: Archive, to: Path) -> Path:
         raise Refusal(Code.BAD_PATH, f"{str(to)!r} cannot be followed: {error}", "Give a folder.") from None
     if not next(each for each in (top, *top.parents) if each.exists()).is_dir():
         raise Refusal(Code.BAD_PATH, f"{top} is a file, or lies below one.", "Give a folder.")
-    inside = spelling.inside(archive.project.root, str(top))
+    inside = locations.inside(archive.project.root, str(top))
     if ".git" in top.parts or (inside and Protected(archive.project.settings.protected).covers(inside)):
         raise Refusal(Code.BAD_PATH, f"{top} is protected.", "Give another folder.")
     return top
@@ -60,11 +60,11 @@ def _files(archive: Archive, since: date | None) -> Iterator[tuple[str, str]]:
     start = min(max(began, since or began), today)
     # A week or a month is always summed whole, although it may have begun earlier.
     first = min(periods.around(span, start).first for span in Span)
-    for story in archive.stories_during(first, today, and_latest=True) if since else archive.stories():
+    for story in archive.stories_during(first, today, and_latest=True) if since else archive.all_stories():
         diary.add(work.of_request(story))
         yield from _plan_files(archive, story)
     last = max([today, *diary.days])
-    summaries.add_rest(archive, diary, first, last)
+    summaries.add_conflicts_and_commits(archive, diary, first, last)
     worked = [day for day in diary.days if first <= day <= last]
     due = {periods.around(span, day) for day in worked for span in Span if day >= start or span is Span.DAILY}
     for period in sorted(due):
@@ -84,4 +84,4 @@ def _plan_files(archive: Archive, story: Story) -> Iterator[tuple[str, str]]:
     stem = f"tmp/by-week/{week}/{escaping.slug(archive.hide(request.goal))}-t{story.team.id}-r{request.number}"
     yield f"{stem}.plan.md", reports.plan_of(archive, story)
     rows = (step.row(archive.hide) for step in story.steps)
-    yield f"{stem}.steps.csv", log_file.as_csv([plans.STEP_COLUMNS, *rows])
+    yield f"{stem}.steps.csv", log_file.as_csv([stories.STEP_COLUMNS, *rows])

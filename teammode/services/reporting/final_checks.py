@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from teammode.core import words
-from teammode.core.reporting import escaping, final_check
+from teammode.core.reporting import final_check
 from teammode.core.reporting.final_check import Item
-from teammode.core.reporting.plans import Story
+from teammode.core.reporting.stories import Story
 from teammode.services.app import App
 from teammode.services.looking import look
 from teammode.services.reporting.archive import Archive
@@ -28,7 +28,7 @@ def items(archive: Archive, story: Story | None) -> list[Item]:
     ours = Exported(archive.app.folder(archive.project)).below(root)
     untracked = [path for path in chronicle.untracked(root, "tmp") if path not in ours]
     found = final_check.items(story, chronicle.changelog(root), untracked, archive.conflicts.still_open())
-    return [replace(i, text=words.brief(escaping.one_line(archive.hide(i.text)), _ITEM_CHARACTERS)) for i in found]
+    return [replace(i, text=words.brief(words.one_line(archive.hide(i.text)), _ITEM_CHARACTERS)) for i in found]
 
 
 def numbered(found: list[Item]) -> str:

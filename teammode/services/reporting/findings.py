@@ -3,14 +3,14 @@
 import time
 from pathlib import Path
 
-from teammode.core import words
+from teammode import locations
+from teammode.core import citations, words
 from teammode.core.reporting.conflicts import Entry, Kind
 from teammode.core.reporting.roles import Role
 from teammode.core.workflows.records import CallState, WorkflowRun
 from teammode.services.app import App
 from teammode.store.conflicts import Conflicts
 from teammode.store.journal import Journal
-from teammode.workspace import spelling
 
 
 def collect(app: App, run: WorkflowRun) -> None:
@@ -23,7 +23,7 @@ def collect(app: App, run: WorkflowRun) -> None:
     for call in journal.calls():
         if call.state is CallState.DONE and (subject := f"{run.label} {call.phase}") not in collected:
             for finding in journal.texts(call.key)[1]["findings"]:
-                file = _existing(root, finding.get("file", ""))
+                file = _existing(root, citations.file_of(finding.get("file", ""), call.folder))
                 description = f"{Role(call.phase).label}: {words.printable(finding['finding']).strip()}"
                 if (same := (file, words.gist(description))) not in known:
                     known.add(same)
@@ -33,6 +33,6 @@ def collect(app: App, run: WorkflowRun) -> None:
 def _existing(root: str, named: str) -> str:
     """A model may name a file that is not there, or not the project's."""
     try:
-        return spelling.inside(root, str(Path(root, named).resolve(strict=True))) or ""
+        return locations.inside(root, str(Path(root, named).resolve(strict=True))) or ""
     except (OSError, ValueError, RuntimeError):
         return ""

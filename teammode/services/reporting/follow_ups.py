@@ -8,7 +8,16 @@ from teammode.core.reporting.final_check import Item
 from teammode.core.requests import Placed
 from teammode.services import projects, teams
 from teammode.services.app import App
+from teammode.services.reporting import final_checks
 from teammode.store.conflicts import Conflicts
+
+
+def numbered(app: App, project_id: int, number: int) -> Item:
+    found = final_checks.on_demand(app, project_id)
+    if not 1 <= number <= len(found):
+        why = f"There is no item {number}. {final_checks.headline(found)}"
+        raise Refusal(Code.INVALID, why, "See the list with: teammode final-check")
+    return found[number - 1]
 
 
 def request(app: App, project_id: int, item: Item) -> Placed:

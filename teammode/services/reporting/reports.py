@@ -4,12 +4,11 @@ from datetime import date
 from itertools import islice
 
 from teammode.core.records import Event, Request
-from teammode.core.reporting import plans
-from teammode.core.reporting.plans import Story
+from teammode.core.reporting import stories
+from teammode.core.reporting.stories import Story
 from teammode.services.app import App
 from teammode.services.reporting.archive import Archive
 from teammode.store.conflicts import Conflicts
-from teammode.store.milestones import Milestones
 from teammode.workspace import chronicle
 
 LISTED_REQUESTS = 20
@@ -24,21 +23,23 @@ def report(app: App, team_id: int, number: int | None = None) -> str:
     return report_of(archive, archive.story(team_id, latest if number is None else number))
 
 
-def report_of(archive: Archive, story: Story) -> str:
+def report_of(archive: Archive, story: Story, *, with_goal: bool = True) -> str:
     team, request = story.team, story.team.request
     ended = request.closed_at or team.control.ended_at
-    found = archive.milestones.events(team.id, request.opened_at, ended or team.now, "submit", "handoff")
+    during = archive.app.events.milestones(team.id, request.opened_at, ended or team.now, "submit", "handoff")
+    found = [event for event in during if event.request == team.number]
     submissions: dict[str, list[str]] = {step.task.id: [] for step in story.steps}
     for event in found:
-        if event.request == team.number and event.kind == "submit":
+        if event.kind == "submit":
             submissions[event.subject].append(event.words)
     return archive.render(
         "report",
         story=story,
         request=request,
+        with_goal=with_goal,
         ended=ended,
         submissions=submissions,
-        handoffs=[event for event in found if event.request == team.number and event.kind == "handoff"],
+        handoffs=[event for event in found if event.kind == "handoff"],
         commits=_commits(archive, story),
         conflicts=[entry for entry in archive.conflicts.of_request(team.id, team.number) if entry.status == "open"],
         final=final_check_at_completion(archive.app, team.id, request),
@@ -48,7 +49,7 @@ def report_of(archive: Archive, story: Story) -> str:
 def final_check_at_completion(app: App, team_id: int, request: Request) -> Event | None:
     if request.closed_at is None:
         return None
-    found = Milestones(app.database).events(team_id, request.closed_at, request.closed_at + _DAY, "final")
+    found = app.events.milestones(team_id, request.closed_at, request.closed_at + _DAY, "final")
     return next((event for event in found if event.subject == str(request.number)), None)
 
 
@@ -65,9 +66,9 @@ def plan_status(app: App, project_id: int) -> str:
     last = archive.last_stories()
     return archive.render(
         "plans",
-        steps=plans.blocked_first(step for story in last for step in story.steps),
+        steps=stories.blocked_first(step for story in last for step in story.steps),
         queue=[wish for story in last if not story.team.ended for wish in story.team.control.queue],
-        stories=list(islice(archive.stories(), LISTED_REQUESTS)),
+        stories=list(islice(archive.all_stories(), LISTED_REQUESTS)),
         requests=sum(each.requests for each in archive.teams),
         several=len(archive.teams) > 1,
     )

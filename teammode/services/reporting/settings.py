@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from teammode import locations
 from teammode.core import words
 from teammode.core.records import Settings
 from teammode.core.reporting.settings import RecordSettings
@@ -11,8 +12,7 @@ from teammode.services import projects
 from teammode.services.app import App
 from teammode.services.reporting import exports
 from teammode.services.reporting.archive import Archive
-from teammode.services.workflows import runs
-from teammode.workspace import spelling
+from teammode.services.workflows import setups
 
 
 def keep_in(app: App, project_id: int, folder: Path | None) -> None:
@@ -21,14 +21,14 @@ def keep_in(app: App, project_id: int, folder: Path | None) -> None:
     if folder:
         archive = Archive(app, project_id)
         top = str(exports.destination(archive, folder))
-        inside = spelling.inside(archive.project.root, top)
+        inside = locations.inside(archive.project.root, top)
         chosen = top if inside is None else inside or "."
     projects.configure(app, project_id, lambda old: replace(old, records=replace(old.records, keep_in=chosen)))
 
 
 def audit_by_itself(app: App, project_id: int, on: bool, setup: Setup) -> str:
     """With nobody named in `setup`, whoever was named before. Returns what will happen from now on."""
-    named = runs.chosen(app, project_id, setup) if setup.client or setup.command else None
+    named = setups.chosen(app, project_id, setup) if setup.client or setup.command else None
 
     def change(old: Settings) -> Settings:
         new = RecordSettings(old.records.keep_in, on, named.client, named.command, named.folder) if named else None

@@ -1,13 +1,11 @@
 """A day's, week's or month's work, with its git history."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
-from teammode.core.reporting import periods, plans, work
+from teammode.core.reporting import periods, stories, work
 from teammode.core.reporting.periods import Period
-from teammode.core.reporting.plans import Story
 from teammode.core.reporting.work import Diary, Happening, Measure
 from teammode.services.app import App
 from teammode.services.reporting.archive import Archive
@@ -29,28 +27,31 @@ def summary(app: App, project_id: int, period: Period, *, with_week: bool = Fals
     archive, diary = Archive(app, project_id), Diary()
     charted = periods.around(periods.Span.WEEKLY, period.first) if with_week and not period.days[1:] else period
     first, last = charted.first, charted.days[-1]
-    add_requests(diary, archive.stories_during(first, last))
-    add_rest(archive, diary, first, last)
+    for story in archive.stories_during(first, last):
+        diary.add(work.of_request(story))
+    add_conflicts_and_commits(archive, diary, first, last)
     text = text_of(archive, diary, period)
     if date.today() in period.days:
-        text += "\n" + archive.render(
-            "open",
-            steps=plans.blocked_first(step for story in archive.last_stories() for step in story.steps),
-            conflicts=archive.conflicts.still_open(_OPEN_SHOWN),
-            count=archive.conflicts.count_open(),
-            most=_OPEN_SHOWN,
-            exists=archive.exists,
-        )
+        text += "\n" + _open_now(archive, diary, period)
     return Summary(period, text, diary.totals(period.days), diary.by_day(charted))
 
 
-def add_requests(diary: Diary, stories: Iterable[Story]) -> None:
-    for story in stories:
-        diary.add(work.of_request(story))
+def _open_now(archive: Archive, diary: Diary, period: Period) -> str:
+    """The period's own open conflicts are in its summary already."""
+    own = sum(bool(each.name) for each in diary.during(period.days, Measure.CONFLICTS_OPENED))
+    others = [each for each in archive.conflicts.still_open(_OPEN_SHOWN) if periods.day_of(each.at) not in period.days]
+    return archive.render(
+        "open",
+        steps=stories.blocked_first(step for story in archive.last_stories() for step in story.steps),
+        own=own,
+        conflicts=others,
+        unshown=archive.conflicts.count_open() - own - len(others),
+        most=_OPEN_SHOWN,
+        exists=archive.exists,
+    )
 
 
-def add_rest(archive: Archive, diary: Diary, first: date, last: date) -> None:
-    """The conflicts and the commits of these days."""
+def add_conflicts_and_commits(archive: Archive, diary: Diary, first: date, last: date) -> None:
     start, end = periods.moments(first, last)
     diary.add(map(work.opening, archive.conflicts.opened(start, end)))
     diary.add(map(work.resolving, archive.conflicts.resolved(start, end)))

@@ -75,7 +75,7 @@ def after_completion(app: App, team_id: int) -> list[str]:
         after_final_check(app, project, found, number)
     keep_current(app, project)
     lines = [words.brief(line, 200) for line in said.splitlines()]
-    return lines[:_TOLD_ITEMS] + [f"And {len(lines) - _TOLD_ITEMS} more."] * (len(lines) > _TOLD_ITEMS)
+    return [*lines[:_TOLD_ITEMS], f"And {len(lines) - _TOLD_ITEMS} more."] if len(lines) > _TOLD_ITEMS else lines
 
 
 def keep_current(app: App, project_id: int) -> None:

@@ -1,8 +1,9 @@
 """The claims of workflow agents: on each other's files, and beside those of a live team."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
+from teammode import locations
 from teammode.core.records import Project
 from teammode.core.refusal import Code, Refusal
 from teammode.core.team import Team
@@ -11,7 +12,6 @@ from teammode.core.workflows.records import UNDER_WAY, AgentCall, AgentClaim, Ru
 from teammode.services.app import App
 from teammode.services.workflows import lifecycle
 from teammode.store.journal import Journal
-from teammode.workspace import spelling
 
 AGENT_VARIABLE = "TEAMMODE_WORKFLOW_AGENT"
 
@@ -28,7 +28,7 @@ def claim_edits(app: App, agent: str, files: Collection[str]) -> None:
     if not call or call.state not in UNDER_WAY:
         return
     project = app.projects.get(lifecycle.stored(app, call.run).project)
-    wanted = [path for file in files if (path := spelling.inside(project.root, os.path.realpath(file)))]
+    wanted = [path for file in files if (path := locations.inside(project.root, os.path.realpath(file)))]
     if call.paths and (beyond := claims.outside(wanted, call.paths)):
         raise Refusal(Code.NOT_OWNER, f"{beyond[0]} is not among your paths.", "Say in your answer what it needs.")
     if wanted and (held := take(app, project, call, wanted)):
@@ -41,8 +41,8 @@ def take(app: App, project: Project, call: AgentCall, wanted: Collection[str]) -
     claims.require_unprotected(wanted, project.settings.protected)
     while True:
         with app.database.transaction(write=True):
-            for team in _working_teams(app, project):
-                inside = (spelling.inside(team.project.root, os.path.join(project.root, path)) for path in wanted)
+            for team in filter(_at_work, teams_near(app, project)):
+                inside = (locations.inside(team.project.root, os.path.join(project.root, path)) for path in wanted)
                 claims.require_clear_of(team, (path or "**" for path in inside if path is not None))
             if not (held := claims.rival(journal.claims(project.id), call.run, call.number, wanted)):
                 journal.claim(call.number, wanted)
@@ -53,16 +53,21 @@ def take(app: App, project: Project, call: AgentCall, wanted: Collection[str]) -
 
 
 def team_at_work(app: App, project: Project) -> bool:
-    return bool(list(_working_teams(app, project)))
+    with app.database.transaction():
+        return any(map(_at_work, teams_near(app, project)))
 
 
-def _working_teams(app: App, project: Project) -> Iterator[Team]:
-    """Those whose engineers may be editing these files. Projects can be nested."""
+def _at_work(team: Team) -> bool:
+    return team.busy and team.request.split_at is not None
+
+
+def teams_near(app: App, project: Project) -> list[Team]:
+    """The live teams whose engineers may be editing these files. Call it in a transaction. Projects can be nested."""
+    found = []
     for listed in app.teams.all():
         if listed.live:
             with app.teams.read(listed.team) as team:
                 roots = (project.root, team.project.root)
-                near = spelling.inside(*roots) is not None or spelling.inside(*roots[::-1]) is not None
-                at_work = near and team.busy and team.request.split_at is not None
-            if at_work:
-                yield team
+                if locations.inside(*roots) is not None or locations.inside(*roots[::-1]) is not None:
+                    found.append(team)
+    return found

@@ -14,12 +14,14 @@ from teammode.core.workflows.records import Line, LineKind, RunState, WorkflowRu
 from teammode.runner.client import Client
 from teammode.runner.running import Runner
 from teammode.services.app import App
-from teammode.services.state import Json
 from teammode.services.workflows import hosting, lifecycle, proposals, scripts, worktrees
 from teammode.services.workflows.agents import Agents
+from teammode.services.workflows.holds import Holds
+from teammode.services.workflows.hosting import Message
 from teammode.services.workflows.log import Log
 from teammode.services.workflows.places import Places
-from teammode.services.workflows.runs import client_of, script_of
+from teammode.services.workflows.runs import script_of
+from teammode.services.workflows.setups import client_of
 from teammode.services.workflows.turn import LOOK_AGAIN, Means
 from teammode.store.journal import Journal
 from teammode.store.workflows import Workflows
@@ -34,24 +36,31 @@ def conduct(app: App, id: int, show: Callable[[Line], None], interrupted: thread
     """Start or resume a run in this process, and return it as it ended. Setting `interrupted` stops it."""
     client = client_of(lifecycle.stored(app, id).setup)
     with lifecycle.begun(app, id) as run:
-        return _Conductor(app, run, show, interrupted).conduct(client)
+        return _Conductor(app, run, client, show, interrupted).conduct()
 
 
 class _Conductor:
-    def __init__(self, app: App, run: WorkflowRun, show: Callable[[Line], None], interrupted: threading.Event) -> None:
+    def __init__(
+        self, app: App, run: WorkflowRun, client: Client, show: Callable[[Line], None], interrupted: threading.Event
+    ) -> None:
         self._app, self._run, self._interrupted = app, run, interrupted
-        self._root = Path(app.projects.get(run.project).root)
+        project = app.projects.get(run.project)
+        self._client, self._root = client, Path(project.root)
         self._store, self._journal = Workflows(app.database), Journal(app.database, run.id)
         self._log = Log(self._store, run.id, show)
-        self._places = Places(app, lifecycle.folder(app, run), run.source)
+        self._places = Places(app, project, lifecycle.folder(app, run), run.source, hooked=client.headless.brings_hooks)
+        self._holds = Holds(app, run, project)
         self._limits = runs.in_force(run.setup)
         self._began = time.monotonic()
         self._calls: dict[int, asyncio.Task[None]] = {}
         self._reused = 0
 
-    def conduct(self, client: Client) -> WorkflowRun:
+    def conduct(self) -> WorkflowRun:
+        for agent, folder in self._places.rescue_abandoned():
+            self._log.write(LineKind.NOTE, f"Agent {agent} was interrupted. Its files are kept in {folder}.")
+        self._places.clear_away()
         try:
-            state, problem = asyncio.run(self._perform(client))
+            state, problem = asyncio.run(self._perform())
         except Refusal as refusal:
             state, problem = RunState.FAILED, str(refusal)
         self._places.clear_away()
@@ -60,13 +69,12 @@ class _Conductor:
         run = replace(self._run, seconds=time.monotonic() - self._began)
         return lifecycle.end(self._app, run, state, problem, reused=self._reused, left=left)
 
-    async def _perform(self, client: Client) -> Verdict:
+    async def _perform(self) -> Verdict:
         run = self._run
         opening = {"source": script_of(self._app, run).text, "args": run.args, "at_once": self._limits.at_once}
         async with Runner() as runner, hosting.hosted(runner, self._root, opening) as host:
-            agents = Agents(
-                self._app, run, Means(runner, client, self._journal, self._log, str(self._app.home)), self._places
-            )
+            means = Means(self._app, runner, self._client, self._journal, self._log, self._holds)
+            agents = Agents(run, means, self._places)
             self._trouble: asyncio.Future[Verdict] = asyncio.Future()
             serving, watching = asyncio.create_task(self._serve(host, agents)), asyncio.create_task(self._watch(agents))
             try:
@@ -98,7 +106,7 @@ class _Conductor:
                     return self._verdict(agents, message)
         return RunState.FAILED, f"The script's process went before the script had ended, with {await host.close()}."
 
-    async def _answer(self, host: hosting.Host, agents: Agents, asked: Json) -> None:
+    async def _answer(self, host: hosting.Host, agents: Agents, asked: Message) -> None:
         host.send({"id": asked["id"], **await agents.reply(asked)})
 
     def _forget(self, id: int, task: asyncio.Task[None]) -> None:
@@ -106,7 +114,7 @@ class _Conductor:
         if not task.cancelled() and (error := task.exception()) and not self._trouble.done():
             self._trouble.set_exception(error)  # Such as a full disk. The script would wait for ever.
 
-    def _verdict(self, agents: Agents, ended: Json) -> Verdict:
+    def _verdict(self, agents: Agents, ended: Message) -> Verdict:
         if agents.halted:
             return RunState.INCOMPLETE, agents.halted
         problem = ended["problem"]
@@ -121,13 +129,19 @@ class _Conductor:
         return state, problem
 
     async def _watch(self, agents: Agents) -> Verdict:
-        busy_at = time.monotonic()
+        busy_at = now = time.monotonic()
+        deadline = self._began + self._limits.seconds
         while True:
             await asyncio.sleep(LOOK_AGAIN)
-            now = time.monotonic()
+            before, now = now, time.monotonic()
             if self._interrupted.is_set() or self._store.stopping(self._run.id):
                 return RunState.STOPPED, ""
-            if now - self._began > self._limits.seconds:
+            self._holds.look()
+            if self._holds.team_ended:
+                return RunState.STOPPED, "The team was ended."
+            if self._holds.pause:
+                deadline += now - before
+            if now > deadline:
                 return RunState.INCOMPLETE, f"It reached its time limit of {self._limits.seconds:g} s (--timeout)."
             busy_at = now if agents.under_way or not agents.halted else busy_at
             if now - busy_at > _WIND_DOWN_SECONDS:
@@ -136,7 +150,7 @@ class _Conductor:
             for turn in agents.under_way:
                 turn.save()
 
-    def _trajectory(self) -> list[Json]:
+    def _trajectory(self) -> list[Message]:
         """As it stood when the run was asked for, so that a resumed script is given the same."""
         if not (origin := self._run.origin):
             return []

@@ -1,6 +1,7 @@
 """The app's end of the line to the script's process."""
 
 import asyncio
+import importlib
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import teammode
 from teammode import locations
@@ -15,10 +17,11 @@ from teammode.core.refusal import Code, Refusal
 from teammode.host.link import MESSAGE_BYTES
 from teammode.runner import LAUNCHED
 from teammode.runner.running import Runner
-from teammode.services.state import Json
 from teammode.services.workflows.scripts import PYTHON_VARIABLE
 from teammode.workspace.commands import project_environment
 from teammode.workspace.processes import end_tree
+
+Message = dict[str, Any]
 
 COMMAND = "host"
 _START_SECONDS = 30
@@ -37,12 +40,12 @@ class Host:
         self._errors, self._closed = b"", False
         self._draining = asyncio.create_task(self._drain())
 
-    def send(self, message: Json) -> None:
+    def send(self, message: Message) -> None:
         assert self._process.stdin
         if not self._process.stdin.is_closing():
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
 
-    async def receive(self) -> Json | None:
+    async def receive(self) -> Message | None:
         """None once the process has gone."""
         assert self._process.stdout
         while True:
@@ -75,7 +78,7 @@ class Host:
 
 
 @asynccontextmanager
-async def hosted(runner: Runner, root: Path, opening: Json) -> AsyncIterator[Host]:
+async def hosted(runner: Runner, root: Path, opening: Message) -> AsyncIterator[Host]:
     pipe = asyncio.subprocess.PIPE
     try:
         process = await asyncio.create_subprocess_exec(
@@ -94,6 +97,7 @@ async def hosted(runner: Runner, root: Path, opening: Json) -> AsyncIterator[Hos
     with runner.watching(process.pid):
         try:
             host.send(opening)
+            _load_ahead()
             try:
                 started = await asyncio.wait_for(host.receive(), _START_SECONDS)
             except TimeoutError:
@@ -105,10 +109,17 @@ async def hosted(runner: Runner, root: Path, opening: Json) -> AsyncIterator[Hos
             await host.close()
 
 
+def _load_ahead() -> None:
+    """The first agent needs these slow imports, and there is nothing else to do while the script's process starts."""
+    for library in ("git", "jinja2"):
+        with suppress(ImportError):  # GitPython does not load without git. Whatever needs git says so.
+            importlib.import_module(library)
+
+
 def _command() -> list[str]:
     python = os.path.expanduser(os.environ.get(PYTHON_VARIABLE, ""))
     if not python and getattr(sys, "frozen", False):
-        return locations.own_command("workflow", COMMAND)
+        return locations.own_command(COMMAND)
     found = shutil.which(python) if python else sys.executable
     # Isolated, so that no module of the project's can stand in for a standard one, and run without approval.
     return [os.path.abspath(found) if found else python, "-I", "-c", _BOOT, str(Path(teammode.__file__).parent.parent)]

@@ -21,7 +21,7 @@ def propose(
     app: App, project: int, name: str, script: Script, args: Mapping[str, str], setup: Setup, asked: Origin | None
 ) -> WorkflowRun:
     store = Workflows(app.database)
-    name = words.brief(" ".join(words.printable(name).split()), 64)
+    name = words.brief(words.one_line(name), 64)
     with app.database.transaction(write=True):
         store.keep_script(project, script, approved=False)
         return store.put(
@@ -31,6 +31,7 @@ def propose(
 
 def from_engineer(app: App, team: Team, seat: Actor, name: str, script: Script, args: Mapping[str, str]) -> WorkflowRun:
     """It waits for the person even if they approved this script before: its arguments, and the cost, are new."""
+    args = {name: words.without_keys(value) for name, value in args.items()}
     waiting = Workflows(app.database).latest(team.project.id, None, RunState.PROPOSED)
     for run in waiting:
         if (run.digest, run.args) == (script.digest, args) and run.origin and run.origin.by is seat:

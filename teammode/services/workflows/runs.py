@@ -7,16 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from teammode import locations
-from teammode.clients.custom import custom
 from teammode.core import words
-from teammode.core.records import Actor, Project, Settings
+from teammode.core.records import Actor, Project
 from teammode.core.refusal import Code, Refusal
-from teammode.core.workflows import options, runs
+from teammode.core.workflows import runs
 from teammode.core.workflows.records import CallState, RunState, Script, Setup, WorkflowRun
-from teammode.runner import LAUNCHED, client
+from teammode.runner import LAUNCHED
 from teammode.services import background, projects, prompts
 from teammode.services.app import App
-from teammode.services.workflows import lifecycle, proposals, scripts
+from teammode.services.workflows import lifecycle, proposals, scripts, setups
 from teammode.store.journal import Journal
 from teammode.store.workflows import Workflows
 
@@ -46,36 +45,6 @@ def script_of(app: App, run: WorkflowRun) -> Script:
     return Workflows(app.database).script(run.project, run.digest)
 
 
-def client_of(setup: Setup) -> client.Client:
-    return client.find(setup.client, setup.command, setup.folder)
-
-
-def named(name: str, command: str | None, folder: str) -> Setup:
-    """An empty command, as from an unset shell variable, must not fall back on a client that costs money."""
-    if command is not None:
-        custom(command)
-    return Setup(name, command or "", folder)
-
-
-def usual(app: App, project: int, setup: Setup) -> Setup:
-    """With nobody named, the client of the project's last run, or else the first that is installed, if any is."""
-    if setup.client or setup.command:
-        return setup
-    earlier = (run.setup for run in Workflows(app.database).latest(project, 50) if run.starts)
-    before = next(earlier, None) or Setup(client=next(iter(client.installed()), ""))
-    return replace(setup, client=before.client, command=before.command, folder=before.folder)
-
-
-def chosen(app: App, project: int, setup: Setup) -> Setup:
-    """A setup whose client can be started, and whose limits are in range."""
-    setup = runs.overlaid(Setup(), usual(app, project, setup))
-    if not (setup.client or setup.command):
-        instead = "Install Claude Code, Codex or Gemini CLI, or name a program with --client-command."
-        raise Refusal(Code.UNAVAILABLE, "No agent client was found.", instead)
-    client_of(setup)
-    return setup
-
-
 def propose(app: App, project: Project, name: str, script: Script, args: Mapping[str, str]) -> WorkflowRun:
     asked = None
     if team_id := projects.live_team(app, project.id):
@@ -87,7 +56,7 @@ def propose(app: App, project: Project, name: str, script: Script, args: Mapping
 def create(app: App, project: Project, name: str, script: Script, args: Mapping[str, str], setup: Setup) -> WorkflowRun:
     """A run of a script that the person has just read and approved, or had approved before."""
     _require_person()
-    setup = chosen(app, project.id, setup)
+    setup = setups.chosen(app, project.id, setup)
     with app.database.transaction(write=True):
         return _approved(app, propose(app, project, name, script, args), script, setup)
 
@@ -106,7 +75,7 @@ def approve(app: App, id: int, setup: Setup) -> WorkflowRun:
     _require_person()
     run = lifecycle.current(app, id)
     runs.require_proposed(run)
-    setup = chosen(app, run.project, runs.overlaid(run.setup, setup))
+    setup = setups.chosen(app, run.project, runs.overlaid(run.setup, setup))
     with app.database.transaction(write=True):
         runs.require_proposed(run := lifecycle.stored(app, id))
         proposals.withdraw_question(app, run)
@@ -140,7 +109,9 @@ def revise(app: App, id: int, setup: Setup, script: Script | None = None) -> Wor
     """Before a resume: other limits, another client, or a corrected script that the person has approved."""
     _require_person()
     runs.require_resumable(run := lifecycle.current(app, id))
-    setup = chosen(app, run.project, runs.overlaid(run.setup, setup))
+    if script and run.has_role_agents:  # The app reads their answers, and relies on their form.
+        raise Refusal(Code.INVALID, f"The script of {run.label} is the app's own.", "Resume it without --script.")
+    setup = setups.chosen(app, run.project, runs.overlaid(run.setup, setup))
     with app.database.transaction(write=True):
         runs.require_resumable(run := lifecycle.stored(app, id))
         return _approved(app, run, script or script_of(app, run), setup)
@@ -149,9 +120,9 @@ def revise(app: App, id: int, setup: Setup, script: Script | None = None) -> Wor
 def start(app: App, id: int) -> WorkflowRun:
     """Start or resume a run in the background."""
     runs.require_resumable(before := lifecycle.current(app, id))
-    client_of(before.setup)
+    setups.client_of(before.setup)
     with app.database.bell.listen() as sleep:
-        pid = background.start(app, "workflow", COMMAND, str(id))
+        pid = background.start(app, COMMAND, str(id))
         while True:
             sleep(_LOOK_AGAIN)
             alive = background.is_running(pid, COMMAND)
@@ -184,20 +155,6 @@ def decide(app: App, id: int, agent: int, allowed: bool, question: str | None = 
             raise Refusal(Code.STALE, f"Agent {agent} of {run.label} is not waiting for that.", runs.next_step(run))
         journal.decide(call.key, allowed)
     return call.note
-
-
-def choose_model(app: App, project: Project, name: str, size: str, model: str) -> None:
-    """An empty `model` goes back to the client's usual one."""
-    if (name := name.lower()) not in (known := [*client.names(), client.CUSTOM]):
-        raise Refusal(Code.INVALID, f"{name!r} is not a client that can be started.", f"Use {', '.join(known)}.")
-    if (size := size.lower()) not in options.SIZES:
-        raise Refusal(Code.INVALID, f"{size!r} is not a size.", f"Use one of: {', '.join(options.SIZES)}.")
-    new = [(name, size, options.model_name(model))] if model else []
-
-    def change(old: Settings) -> Settings:
-        return replace(old, models=(*(each for each in old.models if each[:2] != (name, size)), *new))
-
-    projects.configure(app, project.id, change)
 
 
 def _require_person() -> None:

@@ -67,6 +67,7 @@ def board(app: App, project: Project, chosen: int) -> Board:
 
 @dataclass(frozen=True, slots=True)
 class Alert:
+    project: int
     title: str
     detail: str
     waits: bool  # For the person. If not, it is a run's end.
@@ -78,12 +79,15 @@ def alerts(app: App) -> list[Alert]:
     for run in (run for project in app.projects.all() for run in listing(app, project.id)):
         named = f"Workflow {run.label} ({run.name})"
         if run.state is RunState.PROPOSED:
-            found.append(Alert(f"{named} waits for your approval", "", waits=True))
+            found.append(Alert(run.project, f"{named} waits for your approval", "", waits=True))
         elif run.state is RunState.RUNNING:
             waiting = (call for call in Journal(app.database, run.id).calls() if call.state is CallState.WAITING)
-            found += [Alert(f"{named}: agent {call.number} waits for you", call.note, waits=True) for call in waiting]
-        elif run.summary and not (run.quiet or run.occasion or run.drafted):
-            found.append(Alert(f"{named} ended: {run.state}", run.summary, waits=False))
+            found += [
+                Alert(run.project, f"{named}: agent {call.number} waits for you", call.note, waits=True)
+                for call in waiting
+            ]
+        elif run.summary and not (run.has_role_agents or run.drafted):
+            found.append(Alert(run.project, f"{named} ended: {run.state}", run.summary, waits=False))
     return sorted(found, key=lambda alert: not alert.waits)
 
 

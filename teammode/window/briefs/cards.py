@@ -8,55 +8,43 @@ from PySide6.QtWidgets import QWidget
 from teammode.core.briefs.duties import Ask, Matter
 from teammode.core.briefs.records import Flag
 from teammode.core.briefs.view import Mark
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.services.briefs import steering
 from teammode.services.briefs.views import Agent
-from teammode.services.workflows import runs
 from teammode.window.briefs.roadmap import tone_of
 from teammode.window.desk import Desk
 from teammode.window.theme import Tone, Type
-from teammode.window.widgets.buttons import Button, Look
-from teammode.window.widgets.fields import Field
-from teammode.window.widgets.form import Form, Submit
+from teammode.window.widgets.buttons import Button
+from teammode.window.widgets.form import Submit, confirm
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, row
 from teammode.window.widgets.marks import Pill
+from teammode.window.widgets.need import NeedCard
 from teammode.window.widgets.text import Prose, Text, heading, muted
+from teammode.window.workflows.detail import AgentQuestion
 
 _AGENT_TONES = {"running": Tone.ACCENT, "working": Tone.ACCENT, "done": Tone.GOOD, "failed": Tone.BAD}
 
 
-class Decision(Card):
+def decision(desk: Desk, key: tuple[int, Ask]) -> NeedCard:
     """Its key is all that it shows, so a button can only ever answer the question that stood beside it."""
-
-    def __init__(self, desk: Desk, key: tuple[int, Ask]) -> None:
-        team, ask = key
-        if ask.matter is Matter.AGENT:
-            decide = partial(runs.decide, desk.app, int(ask.subjects[0][1:]), int(ask.subjects[1]), question=ask.detail)
-            self.first = Submit(desk, "Allow", lambda: partial(decide, True))
-            others: list[Button] = [Submit(desk, "Deny", lambda: partial(decide, False), look=Look.PLAIN)]
-        elif ask.matter is Matter.GATES:
-            self.first = Submit(desk, "Try again", lambda: partial(steering.retry_gates, desk.app, team))
-            others = [Button("Let it through…", partial(_overrule, desk, team))]
-        else:
-            self.first = Submit(desk, "Resume", lambda: partial(steering.resume, desk.app, team, Choice()))
-            others = []
-        detail = Prose("What waits for you", ask.detail, lines=8)
-        super().__init__(heading(ask.title), detail, row(self.first, *others, STRETCH), look="need")
-
-    def present(self, _: None) -> None:
-        pass
+    team, ask = key
+    if ask.matter is Matter.AGENT:
+        run, agent = ask.subjects
+        return AgentQuestion(desk, ask.title, int(run[1:]), int(agent), ask.detail)
+    card = NeedCard()
+    card.say(ask.title, ask.detail)
+    if ask.matter is Matter.GATES:
+        retry = Submit(desk, "Try again", lambda: partial(steering.retry_gates, desk.app, team))
+        card.offer(Button("Let it through…", partial(_overrule, desk, team)), retry)
+    else:
+        card.offer(Submit(desk, "Resume", lambda: partial(steering.resume, desk.app, team, Choice())))
+    return card
 
 
 def _overrule(desk: Desk, team: int) -> None:
-    reason = Field("Reason", "Why the files are good enough")
-    Form(
-        desk,
-        "Let the work through the gates",
-        muted("This holds for the files as they are now, and is kept beside the verdicts.", lines=2),
-        reason,
-        verb="Let it through",
-        prepare=lambda: partial(steering.overrule_gates, desk.app, team, reason.text()),
-    )
+    effect = "This holds for the files as they are now, and is kept beside the verdicts."
+    overrule, why = partial(steering.overrule_gates, desk.app, team), ("Reason", "Why the files are good enough")
+    confirm(desk, "Let the work through the gates?", effect, "Let it through", overrule, asking=why)
 
 
 class _Verdict(QWidget):
@@ -66,7 +54,7 @@ class _Verdict(QWidget):
         self.setLayout(column(row(Text(gate, Type.STRONG), self._pill, STRETCH), self._said, gap=3))
 
     def present(self, mark: Mark) -> None:
-        self._pill.set(mark.verdict, tone_of(mark))
+        self._pill.set(mark.verdict.capitalize(), tone_of(mark))
         given = mark.judgement
         found = [f"• {f'{each.path}: ' * bool(each.path)}{each.text}" for each in given.findings] if given else []
         self._said.say("\n".join([given.summary, *found]) if given else "")
@@ -95,7 +83,7 @@ class _AgentRow(QWidget):
     def present(self, agent: Agent) -> None:
         self._role.set(agent.role)
         tone = Tone.WARN if agent.waits else _AGENT_TONES.get(agent.state, Tone.MUTED)
-        self._state.set("needs you" if agent.waits else agent.state, tone)
+        self._state.set("Needs you" if agent.waits else agent.state.capitalize(), tone)
         self._doing.say("" if agent.doing.lower() == agent.state else agent.doing)
 
 

@@ -1,47 +1,49 @@
 """A project's roadmap, with its gates and its agents."""
 
+from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
 
 from teammode.core.briefs.duties import Ask, Matter
 from teammode.core.briefs.view import Status
+from teammode.core.launches.settings import Choice
 from teammode.core.progress import Progress
-from teammode.core.records import Outcome, Project
 from teammode.services.briefs import steering, views
 from teammode.services.briefs.views import Outlook
-from teammode.services.overview import Overview
+from teammode.window import keys, wording
 from teammode.window.briefs import approval
-from teammode.window.briefs.cards import Agents, Decision, Verdicts
+from teammode.window.briefs.cards import Agents, Verdicts, decision
 from teammode.window.briefs.interview import InterviewPage
 from teammode.window.briefs.roadmap import Roadmap
 from teammode.window.desk import Desk, Reader
 from teammode.window.pages.of_project import PageOfProject
+from teammode.window.registry import Place
 from teammode.window.theme import Type
-from teammode.window.widgets.buttons import Button, Choice, Look, MenuButton
+from teammode.window.widgets.buttons import Action, Button, Look, MenuButton
 from teammode.window.widgets.form import Form
 from teammode.window.widgets.layout import Card, Rows, column, holder, row
 from teammode.window.widgets.page import Empty
 from teammode.window.widgets.text import Text, muted, tip
 
-TITLE = "Large projects"
-NEXT_WAITING = "Ctrl+Shift+J"
 _REFRESH_MILLISECONDS = 500  # What agents do is not in the overview.
 
 
 class BriefsPage(PageOfProject):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, TITLE, "One approved brief, carried through gated milestones")
+        super().__init__(
+            desk, Place.LARGE_PROJECTS, "One brief, carried through gated milestones", _REFRESH_MILLISECONDS
+        )
         self._outlook: Outlook | None = None
         self._picked = ""  # The milestone that the person picked. Until they do, the page follows the work.
         self._seeking = False
-        self._draft = approval.Draft(self._started)
+        self._interview: InterviewPage | None = None
         self._reader = Reader(desk, self, self._show)
         self._next = Button("Next that waits", self.go_to_next, icon="bell-outline", bare=True)
-        self._next.setToolTip(tip(f"The next that waits for you ({NEXT_WAITING})"))
-        QShortcut(QKeySequence(NEXT_WAITING), self).activated.connect(self.go_to_next)
-        self._decisions: Rows[tuple[int, Ask], None] = Rows(partial(Decision, desk))
+        self._next.setToolTip(tip(f"The next that waits for you ({keys.NEXT_WAITING})"))
+        QShortcut(QKeySequence(keys.NEXT_WAITING), self).activated.connect(self.go_to_next)
+        self._decisions: Rows[tuple[int, Ask], None] = Rows(partial(decision, desk))
         self._name, self._headline, self._terms = Text(style=Type.HEADING, lines=2), Text(lines=3), muted(lines=2)
         self._roadmap, self._verdicts, self._agents = Roadmap(self._choose), Verdicts(), Agents()
         names = column(self._name, self._headline, self._terms, gap=2)
@@ -50,24 +52,29 @@ class BriefsPage(PageOfProject):
             column(self._decisions, self._plan, row((self._verdicts, 2), (self._agents, 1), gap=14), gap=14)
         )
         self._all.hide()
-        self._gate = Button("Put the open request behind gates", self._put_behind_gates)
-        advice = "Say what you want, and approve the brief once."
-        self._none = Empty("map-marker-path", "No large project here yet", advice, self._gate)
-        new = Button("New brief", self._new, icon="plus")
-        self.lay_out(self._all, self._none, self.no_projects, tools=(self._next, self.project, new))
-        self._timer = QTimer(self, interval=_REFRESH_MILLISECONDS)
-        self._timer.timeout.connect(self._refresh)
-        self._timer.start()
+        self._gate = Button("Put the open request behind gates…", self._put_behind_gates)
+        self._none, self._new_brief = self._invitation(self._gate), Button("New brief", self._new, icon="plus")
+        self.lay_out_project(self._all, self._none, tools=(self._next, self._new_brief))
+        self._new_brief.hide()
 
-    def show_project(self, project: Project | None, overview: Overview) -> None:
-        self.no_projects.hide()  # A brief can bring its own folder.
+    def without_projects(self) -> Empty:
+        return self._invitation()  # A brief can bring its own folder.
+
+    def _invitation(self, *others: Button) -> Empty:
+        new, advice = Button("New brief", self._new, Look.PRIMARY), "Say what you want, and approve the brief once."
+        return Empty("map-marker-path", "No large project here yet", advice, *others, new)
+
+    def show_project(self, view: Progress | None) -> None:
         self._next.setVisible(bool(self._waiting))
-        self._gate.setVisible(bool(self._team and self._team.request.outcome is Outcome.OPEN))
-        self._refresh()
+        self._gate.setVisible(bool(view and wording.is_open(view)))
+        if view:
+            self._reader.read(partial(views.of, self.desk.app, view.team))
+        else:
+            self._show(None)
 
     @property
     def _team(self) -> Progress | None:
-        return self.desk.overview.team_of(self.project.chosen or 0)
+        return self.desk.overview.team_of(self.project.id)
 
     @property
     def _waiting(self) -> list[int]:
@@ -77,31 +84,30 @@ class BriefsPage(PageOfProject):
     def go_to_next(self) -> None:
         """To the next project in which something waits for the person, with the focus on its answer."""
         if waiting := self._waiting:
-            here = self.project.chosen or 0
+            here = self.project.id
             answering = any(card.isAncestorOf(self.focusWidget()) for card in self._decisions.widgets.values())
             later = [id for id in sorted(waiting) if id > here or (id == here and not answering)]
             self._seeking = True
-            self.project.choose(later[0] if later else min(waiting))
-            self._refresh()
+            self.desk.project = later[0] if later else min(waiting)
+            self.refresh()
 
     def _new(self) -> None:
-        self.desk.open(InterviewPage(self.desk, self._draft))
-        if self._draft.text:
-            self.desk.open(approval.ApprovalPage(self.desk, self._draft))
+        def open_interview(titles: Mapping[str, str], usual: Choice) -> None:
+            self._interview = self._interview or InterviewPage(self.desk, titles, usual, self._started)
+            if self.isVisible():
+                self._interview.go_on()
+
+        approval.with_agents(self.desk, open_interview)
 
     def _started(self, project: int) -> None:
-        self.desk.project, self._draft.text = project, ""
-        self.desk.go(TITLE)
+        assert self._interview
+        self._interview.kept = self._interview.brief.kept = False
+        self.desk.project, self._interview = project, None
+        self.desk.go(Place.LARGE_PROJECTS)
 
     def _choose(self, milestone: str) -> None:
         self._picked = milestone
         self._show(self._outlook)
-
-    def _refresh(self) -> None:
-        if not self._team:
-            self._show(None)
-        elif self.isVisible() or not self._outlook:
-            self._reader.read(partial(views.of, self.desk.app, self._team.team))
 
     def _show(self, outlook: Outlook | None) -> None:
         if outlook and outlook.team != (self._team and self._team.team):  # It was read before another was chosen.
@@ -111,17 +117,14 @@ class BriefsPage(PageOfProject):
         self._outlook = outlook
         something = bool(outlook and (outlook.view.roadmap or outlook.view.gates))
         self._all.setVisible(something)
+        self._new_brief.setVisible(something)
         self._none.setVisible(not something)
         if not outlook:
             return
         view = outlook.view
         self._decisions.present({(outlook.team, ask): None for ask in view.asks})
-        if (
-            self._seeking
-            and view.asks
-            and isinstance(card := self._decisions.widgets[outlook.team, view.asks[0]], Decision)
-        ):
-            card.first.setFocus()
+        if self._seeking and view.asks:
+            self._decisions.widgets[outlook.team, view.asks[0]].setFocus()
         self._seeking = False
         self._agents.present(outlook.agents)
         self._plan.setVisible(bool(view.roadmap))
@@ -149,10 +152,10 @@ class BriefsPage(PageOfProject):
             about.append(_let_through(open.overruled if open else each.overruled))
             self._verdicts.present(f"{each.id}: {each.title}", about, step.marks, open.flags if open else ())
 
-    def _more(self) -> list[Choice | None]:
+    def _more(self) -> list[Action | None]:
         assert self._outlook
         folder = QUrl.fromLocalFile(str(self._outlook.artifacts))
-        choices: list[Choice | None] = [
+        choices: list[Action | None] = [
             ("Open the request, plan and progress", partial(QDesktopServices.openUrl, folder))
         ]
         if self._outlook.view.live:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from teammode.core.briefs.view import Mark, Status, Step
-from teammode.window import theme, wording
+from teammode.window import icons, theme, wording
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.buttons import Tile
 from teammode.window.widgets.layout import STRETCH, Rows, column, row, scrolling
@@ -49,18 +50,12 @@ class _StepTile(Tile):
         self._title.set(each.title)
         self._about.set(wording.dotted(each.id, step.status, after, tracks))
         marks = step.marks if each.request else ()
-        for at, pill in enumerate(self._pills):
-            pill.set(
-                *(
-                    (f"{marks[at].gate.label}: {marks[at].verdict}", tone_of(marks[at]))
-                    if marks[at:]
-                    else ("", Tone.MUTED)
-                )
-            )
-            pill.setVisible(at < len(marks))
+        for pill, mark in zip_longest(self._pills, marks):
+            pill.setVisible(bool(mark))
+            if mark:
+                pill.set(f"{mark.gate.label}: {mark.verdict}", tone_of(mark))
         self.setAccessibleName(f"{each.id} {each.title}")
-        self._ground = Tone.CHOSEN if chosen else None
-        self.update()
+        self.choose(chosen)
 
 
 class _Lines(QWidget):
@@ -95,7 +90,7 @@ class _Lines(QWidget):
                 painter.strokePath(line, QPen(theme.colour(tone), 1.6, c=Qt.PenCapStyle.RoundCap))
             for at, step in enumerate(self._steps):
                 box = QRect(x - _NODE // 2, at * self._height + (self._height - _NODE) // 2, _NODE, _NODE)
-                theme.icon(*_LOOKS[step.status]).paint(painter, box)
+                icons.icon(*_LOOKS[step.status]).paint(painter, box)
 
 
 class Roadmap(QWidget):
@@ -108,8 +103,6 @@ class Roadmap(QWidget):
         self._lines = _Lines(height)
         self._rows: Rows[str, tuple[Step, bool]] = Rows(lambda id: _StepTile(partial(choose, id), height), gap=0)
         self._area = scrolling(row(self._lines, (column(self._rows, STRETCH, gap=0), 1), gap=4))
-        self._area.setObjectName("roadmap")
-        self._area.setStyleSheet("#roadmap, #sheet { background: transparent }")
         self.setLayout(column(self._area))
 
     def present(self, steps: Sequence[Step], chosen: str) -> None:

@@ -30,11 +30,8 @@ class EvidencePage(PageOfRequest):
         super().__init__(desk, view)
         self._id = id
         self._state, self._icon, self._account = Pill(), Icon(size=22), Text(style=Type.HEADING, lines=4)
-        self._command, self._note, self._waiver = (
-            Quote("Command", Type.CODE),
-            Quote("Observed"),
-            Quote("Waived because"),
-        )
+        self._command, self._note = Quote("Command", Type.CODE), Quote("Observed")
+        self._waiver = Quote("Waived because")
         self._whole = WholeTitle(self, "The whole criterion")
         self._facts = {name: Text(style=Type.STRONG) for name in _FACTS}
         facts = (column(Text(name, Type.TAG, Tone.MUTED), fact, gap=2) for name, fact in self._facts.items())
@@ -91,14 +88,7 @@ class _Exhibit(Card):
         reveal = Button("Show in folder", partial(QDesktopServices.openUrl, folder), Look.QUIET)
         super().__init__(row(Icon("paperclip", size=17), (Text(Path(path).name), 1), reveal), self._picture)
         self._picture.hide()
-        desk.run(
-            partial(_load, path, _PICTURE * desk.window.devicePixelRatio() if desk.window else _PICTURE),
-            self._show,
-            owner=self,
-        )
-
-    def present(self, _: None) -> None:
-        """A kept copy never changes."""
+        desk.run(partial(_load, path, _PICTURE * self.devicePixelRatio()), self._show, owner=self)
 
     def _show(self, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatio())

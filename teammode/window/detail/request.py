@@ -3,7 +3,7 @@
 from functools import partial
 
 from teammode.core.durations import duration
-from teammode.core.progress import CriterionProgress, Progress
+from teammode.core.progress import Progress
 from teammode.core.records import SEATS
 from teammode.services import history
 from teammode.window import wording
@@ -12,7 +12,7 @@ from teammode.window.detail.evidence import EvidencePage
 from teammode.window.detail.of_request import PageOfRequest
 from teammode.window.detail.task import TaskPage
 from teammode.window.detail.tasks import TasksPage
-from teammode.window.team.criterion_tile import CriterionTile
+from teammode.window.team.criteria_card import CriteriaCard
 from teammode.window.team.task_tile import TaskLine, TaskTile, line_of
 from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.layout import STRETCH, Card, Rows, row
@@ -33,15 +33,13 @@ class RequestPage(PageOfRequest):
         self._tasks: Rows[str, TaskLine] = Rows(
             lambda id: TaskTile(id, lambda: desk.open(TaskPage(desk, self.view, id)))
         )
-        self._criteria: Rows[str, CriterionProgress] = Rows(
-            lambda id: CriterionTile(lambda: desk.open(EvidencePage(desk, self.view, id))), gap=0
-        )
+        self._criteria = CriteriaCard(lambda id: desk.open(EvidencePage(desk, self.view, id)))
         self._reader = Reader(desk, self, self._arrived)
         every = Button("All tasks", lambda: desk.open(TasksPage(desk, self.view)), Look.QUIET)
         self.lay_out(
             self._goal,
             Card(row(heading("Timeline"), STRETCH, self._took), self._timeline, *self._totals.values(), self._summary),
-            Card(row(8, heading("Success criteria")), self._criteria, gap=4, margins=(10, 14, 10, 8)),
+            self._criteria,
             Card(row(heading("Tasks"), STRETCH, every), self._tasks),
             tools=(self._outcome,),
             back=True,
@@ -53,7 +51,7 @@ class RequestPage(PageOfRequest):
         self._goal.set(request.goal)
         self._summary.say(request.summary)
         self._tasks.present({task.id: line_of(task, view) for task in view.tasks[:_MOST_TASKS]})
-        self._criteria.present({each.criterion.id: each for each in view.criteria})
+        self._criteria.present(view.criteria)
         self._reader.read(partial(history.of_request, self.desk.app, view.team, request.number), view.revision)
 
     def _arrived(self, entry: history.Entry) -> None:

@@ -10,7 +10,7 @@ from teammode.window.desk import Desk, Reader
 from teammode.window.detail.of_request import PageOfRequest
 from teammode.window.diff.lines import Listing, listing
 from teammode.window.diff.viewer import DiffViewer
-from teammode.window.team import deciding
+from teammode.window.team import settling
 from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.layout import STRETCH, holder, row
 
@@ -24,14 +24,12 @@ class StraysPage(PageOfRequest):
         self.diff = DiffViewer(desk)
         self._reader = Reader(desk, self, self._arrived, lambda why: self.diff.present(Listing(), str(why)))
         self._all = (
-            Button("Restore", lambda: deciding.put_back(desk, team, strays.restore, self._paths)),
-            Button("It was me", lambda: deciding.accept(desk, team, self._paths), Look.PRIMARY),
+            Button("Restore", lambda: settling.restore(desk, team, self._paths)),
+            Button("It was me", lambda: settling.accept(desk, team, self._paths), Look.PRIMARY),
         )
-        restore = Button(
-            "Restore only the selected file", lambda: deciding.put_back(desk, team, strays.restore, self._one)
-        )
-        accept = Button("Accept only the selected file", lambda: deciding.accept(desk, team, self._one))
-        self._single = holder(row(restore, accept, STRETCH))
+        restore = Button("Restore only the selected file", lambda: settling.restore(desk, team, self._one))
+        accept = Button("Accept only the selected file", lambda: settling.accept(desk, team, self._one))
+        self._single = holder(row(STRETCH, restore, accept))
         self.lay_out((self.diff, 1), self._single, tools=self._all, back=True, scroll=False)
 
     @property

@@ -14,8 +14,7 @@ from teammode.window.detail.task_facts import TaskFacts
 from teammode.window.diff.lines import Listing, listing
 from teammode.window.diff.viewer import DiffViewer
 from teammode.window.team import deciding
-from teammode.window.widgets.buttons import Button, Look, MenuButton
-from teammode.window.widgets.fields import Options
+from teammode.window.widgets.buttons import Button, Look, MenuButton, Tabs
 from teammode.window.widgets.marks import Pill
 
 _Read = tuple[diffs.Diff, Listing, Listing]
@@ -28,8 +27,7 @@ class TaskPage(PageOfRequest):
         self._read: _Read | None = None
         self._reader = Reader(desk, self, self._arrived, self._unreadable)
         self._state, self._facts, self.diff = Pill(), TaskFacts(desk, view.team), DiffViewer(desk)
-        self._since = Options({False: ("Whole task", ""), True: ("Since the findings", "")}, False, across=True)
-        self._since.buttons[True].toggled.connect(self._show_diff)
+        self._since = Tabs(("Whole task", "Since the findings"), lambda _: self._show_diff())
         self._since.hide()
         self._return = Button("Return…", lambda: deciding.send_back(desk, view.team, self._task))
         self._approve = Button("Approve", self._give_approval, Look.PRIMARY)
@@ -63,7 +61,7 @@ class TaskPage(PageOfRequest):
     def _show_diff(self) -> None:
         if self._read:
             diff, whole, fixes = self._read
-            since = self._since.chosen and bool(diff.findings)
+            since = bool(self._since.chosen and diff.findings)
             nothing = "Nothing has changed since the findings." if since else f"{self._id} has changed no file."
             self.diff.present(fixes if since else whole, nothing)
 

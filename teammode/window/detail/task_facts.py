@@ -14,6 +14,7 @@ from teammode.window.team.held_row import HeldRow
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, row, scrolling
 from teammode.window.widgets.marks import Icon
+from teammode.window.widgets.paged import Paged
 from teammode.window.widgets.text import Prose, Quote, Text, muted
 
 _TALLEST = 210
@@ -24,7 +25,7 @@ class TaskFacts(Card):
     def __init__(self, desk: Desk, team: int) -> None:
         self._quotes = {name: Quote(name, lines=_WHOLE) for name in ("Summary", "Detail", "Note", "Contract")}
         self._scope = Quote("Scope", Type.CODE)
-        self._claims: Rows[str, str] = Rows(partial(HeldRow, desk, team), gap=0)
+        self._claims: Paged[str, str] = Paged(partial(HeldRow, desk, team), "claims", 10, gap=0)
         self._reviews: Rows[int, Review] = Rows(lambda _: _Round())
         self._unreviewed = muted("None yet.")
         said = column(*self._quotes.values(), self._scope, self._claims, STRETCH, gap=10)
@@ -55,11 +56,8 @@ class TaskFacts(Card):
 class _Round(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._icon, self._title, self._findings = (
-            Icon(size=17),
-            Text(style=Type.STRONG),
-            Prose("Findings", lines=_WHOLE),
-        )
+        self._icon, self._title = Icon(size=17), Text(style=Type.STRONG)
+        self._findings = Prose("Findings", lines=_WHOLE)
         self.setLayout(column(row(self._icon, (self._title, 1)), row(25, self._findings, gap=0), gap=2))
 
     def present(self, review: Review) -> None:

@@ -10,7 +10,7 @@ from teammode.window.detail.task import TaskPage
 from teammode.window.theme import Tone
 from teammode.window.widgets.fields import Search
 from teammode.window.widgets.layout import Card
-from teammode.window.widgets.page import Empty
+from teammode.window.widgets.page import Empty, no_match
 from teammode.window.widgets.table import Cell, Table
 
 _COLUMNS = {"Task": 70, "Title": 0, "Owner": 70, "State": 110, "Review": 240}
@@ -25,8 +25,9 @@ class TasksPage(PageOfRequest):
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)
         self._card = Card(self.table, margins=6)
-        self._none = Empty("magnify", "No tasks to show", "Try other words, or wait for the engineers to add some.")
-        self.lay_out((self._card, 1), (self._none, 1), tools=(self._search,), back=True, scroll=False)
+        self._none = Empty("format-list-checks", "No tasks yet", "The engineers add them as they plan.")
+        self._no_match = no_match(self._search.clear)
+        self.lay_out((self._card, 1), self._none, self._no_match, tools=(self._search,), back=True, scroll=False)
 
     def show_view(self) -> None:
         wanted = words.gist(self._search.text())
@@ -35,7 +36,8 @@ class TasksPage(PageOfRequest):
         self.title.set(words.counted(len(self.view.tasks), "task"))
         self.table.present(found)
         self._card.setVisible(bool(found))
-        self._none.setHidden(bool(found))
+        self._none.setHidden(bool(self.view.tasks))
+        self._no_match.setVisible(bool(self.view.tasks and not found))
 
     def _cells(self, task: Task) -> list[Cell]:
         owner, review = (

@@ -2,9 +2,10 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from teammode.core.records import Project
+from teammode.services import connections
+from teammode.services.connections import ClientView, FileChange
 from teammode.window import wording
 from teammode.window.desk import Desk
 from teammode.window.theme import Tone, Type
@@ -12,9 +13,6 @@ from teammode.window.widgets.buttons import Act
 from teammode.window.widgets.fields import Options
 from teammode.window.widgets.form import Form
 from teammode.window.widgets.text import Quote, Text, muted
-
-if TYPE_CHECKING:
-    from teammode.services.connections import ClientView, FileChange
 
 STATES = {
     "not_connected": ("Not connected", Tone.MUTED),
@@ -24,16 +22,14 @@ STATES = {
 }
 
 
-def clients(desk: Desk, project: Project) -> list["ClientView"]:
+def clients(desk: Desk, project: Project) -> list[ClientView]:
     """For a worker thread. Those that are in use or installed come first."""
-    from teammode.services import connections
-
     found = connections.clients(desk.app, Path(project.root))
     return sorted(found, key=lambda client: (not client.hooks, not client.installed, client.title))
 
 
 def choose_client(desk: Desk, project: Project) -> None:
-    def ask(found: list["ClientView"]) -> None:
+    def ask(found: list[ClientView]) -> None:
         options = Options({each: (each.title, STATES[each.state][0]) for each in found}, found[0])
         Form(
             desk,
@@ -47,16 +43,14 @@ def choose_client(desk: Desk, project: Project) -> None:
     desk.run(partial(clients, desk, project), ask)
 
 
-def propose(desk: Desk, project: Project, client: "ClientView", connect: bool, after: Act) -> None:
+def propose(desk: Desk, project: Project, client: ClientView, connect: bool, after: Act) -> None:
     desk.run(
         partial(_change, desk, project, client, connect, preview=True),
         partial(_confirm, desk, project, client, connect, after=after),
     )
 
 
-def _change(desk: Desk, project: Project, client: "ClientView", connect: bool, *, preview: bool) -> list["FileChange"]:
-    from teammode.services import connections
-
+def _change(desk: Desk, project: Project, client: ClientView, connect: bool, *, preview: bool) -> list[FileChange]:
     service = connections.connect if connect else connections.disconnect
     return service(desk.app, client.name, Path(project.root), preview=preview)
 
@@ -64,9 +58,9 @@ def _change(desk: Desk, project: Project, client: "ClientView", connect: bool, *
 def _confirm(
     desk: Desk,
     project: Project,
-    client: "ClientView",
+    client: ClientView,
     connect: bool,
-    changes: list["FileChange"],
+    changes: list[FileChange],
     after: Act = lambda: None,
 ) -> None:
     verb, then = ("Connect", f" {client.then}") if connect else ("Disconnect", "")

@@ -4,16 +4,15 @@ from functools import partial
 
 from teammode.core.durations import duration
 from teammode.core.progress import Progress
-from teammode.core.records import Project
 from teammode.services import history, progress
 from teammode.services.history import Entry
-from teammode.services.overview import Overview
 from teammode.window import wording
 from teammode.window.desk import Desk, Reader
 from teammode.window.detail.request import RequestPage
 from teammode.window.pages.of_project import PageOfProject
+from teammode.window.registry import Place
 from teammode.window.theme import Tone
-from teammode.window.widgets.buttons import Button, Tile
+from teammode.window.widgets.buttons import Button, Look, Tile
 from teammode.window.widgets.layout import Rows, column, row
 from teammode.window.widgets.marks import Pill
 from teammode.window.widgets.page import Empty, centred
@@ -25,21 +24,19 @@ _AT_A_TIME = 15
 
 class HistoryPage(PageOfProject):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "History", "Each request, and who worked, waited and reviewed")
+        super().__init__(desk, Place.HISTORY, "Each request, and who worked, waited and reviewed")
         self._most = _AT_A_TIME
-        self._entries: Rows[tuple[int, int], Entry] = Rows(partial(_EntryTile, desk), gap=10)
+        self._entries: Rows[tuple[int, int], Entry] = Rows(partial(_EntryTile, desk), gap=14)
         self._earlier = Button("Show earlier requests", self._show_earlier)
-        create = Button("Create a team", lambda: desk.go(self.project.chosen or 0))
+        create = Button("Create a team", lambda: desk.go(self.project.id), Look.PRIMARY)
         self._none = Empty("history", "No requests yet", "They show here from the moment that they open.", create)
         self._reader = Reader(desk, self, self._arrived)
-        self.lay_out(self._entries, centred(self._earlier), self._none, self.no_projects, tools=(self.project,))
+        self.lay_out_project(self._entries, centred(self._earlier), self._none)
         self._earlier.hide()
 
-    def show_project(self, project: Project | None, overview: Overview) -> None:
-        if project:
-            view = overview.team_of(project.id)
-            stamp = project.id, self._most, view and (view.team, view.revision)
-            self._reader.read(partial(history.of_project, self.desk.app, project.id, self._most + 1), stamp)
+    def show_project(self, view: Progress | None) -> None:
+        stamp = self.project.id, self._most, view and (view.team, view.revision)
+        self._reader.read(partial(history.of_project, self.desk.app, self.project.id, self._most + 1), stamp)
 
     def _arrived(self, entries: list[Entry]) -> None:
         self._entries.present({(each.team, each.request.number): each for each in entries[: self._most]})
@@ -48,7 +45,7 @@ class HistoryPage(PageOfProject):
 
     def _show_earlier(self) -> None:
         self._most += _AT_A_TIME
-        self.present(self.desk.overview)
+        self.refresh()
 
 
 class _EntryTile(Tile):

@@ -10,23 +10,21 @@ from teammode.window.desk import Desk
 from teammode.window.pages.project import ProjectPage
 from teammode.window.widgets.buttons import Button
 from teammode.window.widgets.fields import Tick
-from teammode.window.widgets.form import Submit, Work
-from teammode.window.widgets.layout import STRETCH, Card, row
+from teammode.window.widgets.form import Footer, Work
+from teammode.window.widgets.layout import Card
 from teammode.window.widgets.page import Page
 from teammode.window.widgets.request_fields import RequestFields
-from teammode.window.widgets.text import Problem
 
 
 class NewTeamPage(Page):
     def __init__(self, desk: Desk, project: Project, *, back: bool = False) -> None:
         super().__init__(desk, f"Create a team in {wording.name_of(project)}", project.root)
         self._project = project
-        self._fields, problem = RequestFields(project), Problem()
+        self._fields = RequestFields(project)
         self._worktrees = Tick("Give each engineer its own git worktree, and merge the result at the end")
-        create = Submit(desk, "Create team", self._creation, lambda _: desk.go(project.id), problem)
-        create.on_ctrl_enter(self)
+        create = Footer(desk, self, "Create team", self._creation, lambda _: desk.go(project.id))
         settings = Button("Project settings", lambda: desk.open(ProjectPage(desk, self._project)), icon="cog-outline")
-        form = Card(self._fields, self._worktrees, problem, row(STRETCH, create), gap=14, margins=20)
+        form = Card(self._fields, self._worktrees, create, gap=14)
         self.lay_out(form, tools=(settings,), back=back, form=True)
         self.setFocusProxy(self._fields.goal)
 

@@ -9,8 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QBoxLayout
 
 from teammode.core.records import Policy, Project
-from teammode.core.refusal import Code, Refusal
-from teammode.services import commits, projects
+from teammode.services import commits, projects, relocation
 from teammode.window import wording
 from teammode.window.desk import Desk
 from teammode.window.theme import Type
@@ -19,6 +18,7 @@ from teammode.window.widgets.fields import Editor, Field, Number, Options, Tick,
 from teammode.window.widgets.form import Form, Submit, Work
 from teammode.window.widgets.layout import STRETCH, Card, row
 from teammode.window.widgets.page import Page
+from teammode.window.widgets.path_field import PathField
 from teammode.window.widgets.text import Problem, Text, heading, muted
 
 POLICIES = {
@@ -27,18 +27,10 @@ POLICIES = {
     Policy.READ_ONLY: ("Read only", "The engineers read and report, and change nothing."),
 }
 _SWITCHES = {
-    "team_on": "Share requests between two engineers",
+    "team_on": "Team on: share requests between two engineers",
     "commit_tasks": "Commit each approved task, with only its own edits",
     "file_tools": "Give file tools to chats that have no file access of their own",
 }
-
-
-def full_path(typed: str) -> Path:
-    """A window has no current folder that the person could know, so a path is whole."""
-    path = Path(typed.strip().strip('"'))
-    if not path.is_absolute() and not str(path).startswith("~"):
-        raise Refusal(Code.BAD_PATH, "That is not a folder's full path.", "Choose the folder, or drop it here.")
-    return path
 
 
 def checks_field(checks: Sequence[str]) -> tuple[Editor, QBoxLayout]:
@@ -58,7 +50,7 @@ class ProjectPage(Page):
         self._checks, checks = checks_field(settings.checks)
         self._policy, policy = policy_field(settings.policy)
         self._timeout = Number("A check's timeout", round(settings.check_seconds), 1, 86400, " s")
-        self._protected = Editor("Protected paths", "", "\n".join(settings.protected), 4, Type.CODE)
+        self._protected = Editor("Protected paths", "", "\n".join(settings.protected), 8, Type.CODE)
         self._copied = Editor("Files to copy", ".env", "\n".join(settings.copied), 2, Type.CODE)
         self._set_up = Field("Set-up command", "npm ci", settings.set_up)
         self._switches = {name: Tick(label, getattr(settings, name)) for name, label in _SWITCHES.items()}
@@ -109,18 +101,13 @@ class ProjectPage(Page):
             if guard and not guarded:
                 commits.install_guard(app, project)
             elif guarded and not guard:
-                commits.remove_guard(project)
+                commits.remove_guard(Path(project.root))
 
         return save
 
     def _ask_where(self) -> None:
         app, old = self.desk.app, Path(self._project.root)
-        place = Field("New place", text=str(old))
-
-        def moving() -> Work:
-            typed = place.text()
-            return lambda: projects.move(app, old, full_path(typed))
-
+        place = PathField("New place", text=str(old))
         about = muted("After you move or rename the folder, say where it is. Its teams and history follow.", lines=3)
         Form(
             self.desk,
@@ -128,10 +115,10 @@ class ProjectPage(Page):
             about,
             place,
             verb="Use this folder",
-            prepare=moving,
-            done=self._saved,
+            prepare=lambda: partial(relocation.move, app, old, place.full()),
+            done=lambda moved: self._saved(None, *moved[1]),
         )
 
-    def _saved(self, _: object) -> None:
-        self.desk.tell("Saved.")
+    def _saved(self, _: object, *remarks: str) -> None:
+        self.desk.tell(" ".join(["Saved.", *remarks]))
         self.desk.back()

@@ -8,7 +8,7 @@ from teammode.services.overview import Overview
 from teammode.window import wording
 from teammode.window.desk import Desk
 from teammode.window.pages.project import POLICIES, ProjectPage
-from teammode.window.sidebar import ADD_PROJECT
+from teammode.window.registry import Place
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, row
@@ -20,16 +20,20 @@ _Shown = tuple[Project, tuple[str, Tone]]
 
 
 def no_projects(desk: Desk) -> Empty:
-    add = Button(ADD_PROJECT, partial(desk.go, ADD_PROJECT), Look.PRIMARY)
+    add = Button(Place.ADD_PROJECT, partial(desk.go, Place.ADD_PROJECT), Look.PRIMARY)
     return Empty("folder-outline", "No projects yet", "A team works only in a folder that you approved.", add)
 
 
 class ProjectsPage(Page):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Projects", "Where teams may work, and under which rules")
-        self._cards: Rows[int, _Shown] = Rows(partial(_ProjectCard, desk), gap=10)
+        super().__init__(desk, Place.PROJECTS, "Where teams may work, and under which rules")
+        self._cards: Rows[int, _Shown] = Rows(partial(_ProjectCard, desk), gap=14)
         self._none = no_projects(desk)
-        self.lay_out(self._cards, self._none, tools=(Button(ADD_PROJECT, partial(desk.go, ADD_PROJECT), icon="plus"),))
+        self.lay_out(
+            self._cards,
+            self._none,
+            tools=(Button(Place.ADD_PROJECT, partial(desk.go, Place.ADD_PROJECT), icon="plus"),),
+        )
 
     def present(self, overview: Overview) -> None:
         self._cards.present({p.id: (p, wording.standing(overview.team_of(p.id))) for p in overview.projects})

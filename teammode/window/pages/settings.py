@@ -8,23 +8,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QGridLayout
 
+from teammode import locations
+from teammode.services import backups
 from teammode.window import keys
 from teammode.window.desk import Desk
 from teammode.window.preferences import Switch
+from teammode.window.registry import Place
 from teammode.window.theme import Type
 from teammode.window.widgets.buttons import Button
 from teammode.window.widgets.fields import Options, Tick
 from teammode.window.widgets.layout import STRETCH, Card, row
 from teammode.window.widgets.marks import Pill
 from teammode.window.widgets.page import Page
-from teammode.window.widgets.text import Prose, Text, heading, muted
+from teammode.window.widgets.text import Prose, Text, captioned, heading, muted
 
 _SCHEMES = {Qt.ColorScheme.Unknown: "As the system", Qt.ColorScheme.Light: "Light", Qt.ColorScheme.Dark: "Dark"}
 
 
 class SettingsPage(Page):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Settings", "Each project also has its own, under Projects")
+        super().__init__(desk, Place.SETTINGS, "Each project also has its own, under Projects")
         schemes = Options({each: (title, "") for each, title in _SCHEMES.items()}, desk.preferences.scheme, across=True)
         for scheme, button in schemes.buttons.items():
             button.clicked.connect(lambda _=False, scheme=scheme: self._choose(scheme))
@@ -38,22 +41,26 @@ class SettingsPage(Page):
             shortcuts.addLayout(row(Pill(name), STRETCH), line, side * 2)
             shortcuts.addWidget(Text(what, Type.SMALL), line, side * 2 + 1)
             shortcuts.setColumnStretch(side * 2 + 1, 1)
+        scratch = desk.app.home != Path(locations.data_folder())  # As the demo's is.
+        backing = () if scratch else (Button("Restore…", desk.restoring.emit), Button("Back up…", self._back_up))
         self.lay_out(
             Card(heading("Appearance"), schemes),
             Card(heading("When you look away"), *switches, muted("Teams go on working with the window closed.")),
             Card(heading("Shortcuts"), shortcuts),
             Card(
-                row(heading("Data folder"), STRETCH, Button("Back up…", self._back_up)),
+                row(
+                    (captioned("Data folder", "A backup holds every team, its history and the kept files."), 1),
+                    *backing,
+                ),
                 Prose("Data folder", str(desk.app.home), Type.CODE),
-                muted("To put a backup back, quit the app and run `teammode backup restore FILE`.", lines=2),
             ),
             form=True,
         )
 
     def _back_up(self) -> None:
-        from teammode.services import backups
-
-        if file := QFileDialog.getSaveFileName(self, "Back up all stored data", f"teammode-{date.today()}.zip")[0]:
+        suggested = str(Path.home() / f"teammode-{date.today()}.zip")
+        never_replaced = QFileDialog.Option.DontConfirmOverwrite
+        if file := QFileDialog.getSaveFileName(self, "Back up all stored data", suggested, options=never_replaced)[0]:
             self.desk.run(partial(backups.back_up, Path(file)), lambda _: self.desk.tell(f"Backed up to {file}."))
 
     def _choose(self, scheme: Qt.ColorScheme) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from teammode.core.launch_records import Denial
+from teammode.core.launches.records import Denial
 from teammode.core.progress import Progress
 from teammode.core.records import SEATS, Actor, Permission
 from teammode.core.seats import Status
@@ -11,7 +11,7 @@ from teammode.services import launching
 from teammode.window.desk import Desk
 from teammode.window.panel.forms import ask_for_api_key, ask_to_launch
 from teammode.window.theme import Tone, Type
-from teammode.window.widgets.buttons import Button, Choice, Look, MenuButton
+from teammode.window.widgets.buttons import Action, Button, Look, MenuButton
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, holder, row
 from teammode.window.widgets.marks import Avatar
 from teammode.window.widgets.text import Problem, Prose, Text, heading, muted
@@ -26,7 +26,7 @@ class SeatCard(Card):
         self._desk, self._seat = desk, seat
         self._title, self._doing = heading(), muted(lines=2)
         self._action, self._usage, self._trouble = Text(style=Type.CODE, lines=2), Text(), Problem()
-        self._launch = Button(f"Launch {seat}", self._choose)
+        self._launch = Button(f"Launch {seat}…", self._choose)
         self._retry = Button(f"Retry {seat}", partial(self._call, launching.retry), Look.PRIMARY)
         self._more = MenuButton(f"More for {seat}", self._choices)
         self._facts = holder(
@@ -50,14 +50,14 @@ class SeatCard(Card):
             {each.id: each for each in agent.denials if each.permission in _DECISIONS} if agent else {}
         )
         self._title.set(
-            agent.choice.title if agent else "Empty" if engineer.status is Status.ABSENT else "Your own chat"
+            agent.choice.title if agent else "Empty seat" if engineer.status is Status.ABSENT else "Your own chat"
         )
         self._doing.set(engineer.doing, Tone.WARN if agent and engineer.status is Status.STOPPED else Tone.MUTED)
         if agent:
             self._action.set(agent.action or "None reported")
             self._usage.set(agent.usage)
 
-    def _choices(self) -> Iterator[Choice | None]:
+    def _choices(self) -> Iterator[Action | None]:
         yield "Launch another client or model…", self._choose
         yield "Set an API key…", partial(ask_for_api_key, self._desk)
         yield None
@@ -76,8 +76,9 @@ class SeatCard(Card):
 class _DenialRow(Card):
     def __init__(self, decide: Callable[[bool], None]) -> None:
         self._what, self._grant = Text(style=Type.STRONG), Prose("What is granted", style=Type.CODE, lines=6)
-        self._allow, self._deny = Button("Allow", partial(decide, True)), Button("Deny", partial(decide, False))
-        super().__init__(row((self._what, 1), self._allow, self._deny), self._grant, look="well", gap=6, margins=10)
+        self._allow = Button("Allow", partial(decide, True), Look.PRIMARY)
+        self._deny = Button("Deny", partial(decide, False))
+        super().__init__(row((self._what, 1), self._deny, self._allow), self._grant, look="well", gap=6, margins=10)
 
     def present(self, denial: Denial) -> None:
         asked = denial.permission is Permission.ASKED

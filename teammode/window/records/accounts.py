@@ -4,70 +4,72 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 
-from teammode.core import words
-from teammode.core.records import Request
 from teammode.core.reporting import periods
 from teammode.core.reporting.periods import Period, Span
 from teammode.core.reporting.roles import CRITICS
 from teammode.services.app import App
 from teammode.services.reporting import reports, summaries
 from teammode.services.reporting.summaries import Summary
-from teammode.window.desk import Desk
+from teammode.window.pages.of_project import PageOfProject
 from teammode.window.records import forms
 from teammode.window.records.chart import Chart
 from teammode.window.records.document import Document
-from teammode.window.records.pane import Pane, Tabs
-from teammode.window.widgets.buttons import Button
+from teammode.window.records.pane import Pane
+from teammode.window.widgets.buttons import Button, Look, Tabs
 from teammode.window.widgets.fields import Picker
-from teammode.window.widgets.layout import STRETCH, Card, column, row
+from teammode.window.widgets.layout import STRETCH, Card, column, holder, row
+from teammode.window.widgets.page import Empty, from_the_top
 from teammode.window.widgets.text import heading
 
 _OFFERED = 1000
-Place = tuple[int, int]  # A team, and the number of one of its requests.
-Found = tuple[list[tuple[int, Request]], Place | None, str]
+_Which = tuple[int, int]  # A team, and the number of one of its requests.
+_Report = tuple[dict[_Which, str], _Which | None, str]  # The title of each request, the one shown, and its text.
 
 
 class ReportPane(Pane):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._places: list[Place] = []
-        self._chosen: Place | None = None  # None follows the latest.
-        self._request, self.document = Picker("Request"), Document("Report")
-        self._request.setFixedWidth(340)
+    def __init__(self, page: PageOfProject) -> None:
+        super().__init__(page)
+        self._chosen: _Which | None = None  # None follows the latest.
+        self._request: Picker[_Which] = Picker("Request", width=340)
         self._request.currentIndexChanged.connect(self._picked)
-        audit = Button("Audit…", lambda: forms.ask_to_audit(desk, self.project, self._chosen), icon="shield-search")
+        self.document = Document("Report")
+        audit = Button("Audit…", lambda: forms.ask_to_audit(self.desk, self.project, self._chosen))
         tools = row(self._request, STRETCH, audit, self.copy_button("report", lambda: self.document.markdown))
-        self.setLayout(column(tools, (Card(self.document), 1), gap=10))
+        self._body = holder(column(tools, (Card(self.document), 1), gap=10))
+        create = Button("Create a team", lambda: self.desk.go(self.project.id), Look.PRIMARY)
+        self._none = Empty("file-document-outline", "No report yet", "Each request has one from its start.", create)
+        self.setLayout(from_the_top((self._body, 1), self._none))
 
     def _picked(self, place: int) -> None:
-        self._chosen = self._places[place] if place > 0 else None
+        self._chosen = self._request.chosen if place else None
         self.refresh()
 
-    def reading(self) -> Callable[[], Found]:
-        return partial(_report, self.desk.app, self.project, self._chosen)
+    def reading(self) -> Callable[[], _Report]:
+        return partial(_report, self.desk.app, self.project.id, self._chosen)
 
-    def take(self, found: Found) -> None:
-        requests, shown, text = found
-        self._places = [(team, request.number) for team, request in requests]
-        self._chosen = self._chosen if self._chosen in self._places else None
-        goals = (f"{each.number}. {words.brief(' '.join(each.goal[:200].split()), 44)}" for _, each in requests)
-        self._request.offer(dict(enumerate(goals)))
-        self._request.blockSignals(True)
-        self._request.choose(self._places.index(shown) if shown else 0)
-        self._request.blockSignals(False)
-        self.document.present(text)
+    def take(self, found: _Report) -> None:
+        titles, shown, text = found
+        self._chosen = self._chosen if self._chosen in titles else None
+        self._body.setVisible(bool(shown))
+        self._none.setVisible(not shown)
+        self._request.offer(titles)
+        if shown:
+            self._request.choose(shown)
+            self.document.present(text)
 
 
-def _report(app: App, project: int, chosen: Place | None) -> Found:
-    requests = reports.requests(app, project, _OFFERED)
-    places = [(team, request.number) for team, request in requests]
-    shown = chosen if chosen in places else next(iter(places), None)
-    return requests, shown, reports.report(app, *shown) if shown else "No request yet. Create a team to make one."
+def _report(app: App, project: int, chosen: _Which | None) -> _Report:
+    titles = {
+        (team, request.number): f"{request.number}. {' '.join(request.goal[:100].split())}"
+        for team, request in reports.requests(app, project, _OFFERED)
+    }
+    shown = chosen if chosen in titles else next(iter(titles), None)
+    return titles, shown, reports.report(app, *shown) if shown else ""
 
 
 class SummaryPane(Pane):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, page: PageOfProject) -> None:
+        super().__init__(page)
         self._span, self._day = Span.DAILY, date.today()
         self._spans = Tabs(("Day", "Week", "Month"), lambda place: self._go(list(Span)[place], self._day))
         self._name, self.document = heading(), Document("Summary")
@@ -77,9 +79,9 @@ class SummaryPane(Pane):
         )
         on = Button("Later", lambda: self._go(self._span, self._period.after.first), icon="chevron-right", bare=True)
         today = Button("Today", lambda: self._go(self._span, date.today()))
-        audit = Button("Audit…", self._audit, icon="shield-search")
+        audit = Button("Audit…", self._audit)
         copy = self.copy_button("summary", lambda: self.document.markdown)
-        tools = row(back, on, today, 6, self._name, STRETCH, self._spans, 6, audit, copy)
+        tools = row(back, on, today, 6, (self._name, 1), self._spans, 6, audit, copy)
         self.setLayout(column(tools, Card(self.chart, margins=(12, 12, 18, 8)), (Card(self.document), 1), gap=10))
 
     @property
@@ -88,14 +90,14 @@ class SummaryPane(Pane):
 
     def _go(self, span: Span, day: date) -> None:
         self._span, self._day = span, day
-        self._spans.group.button(list(Span).index(span)).setChecked(True)
+        self._spans.choose(list(Span).index(span))
         self.refresh()
 
     def _audit(self) -> None:
         forms.ask_to_audit(self.desk, self.project, None, self.document.markdown, CRITICS)
 
     def reading(self) -> Callable[[], Summary]:
-        return partial(summaries.summary, self.desk.app, self.project, self._period, with_week=True)
+        return partial(summaries.summary, self.desk.app, self.project.id, self._period, with_week=True)
 
     def take(self, found: Summary) -> None:
         self._name.set(found.period.name)
@@ -104,14 +106,14 @@ class SummaryPane(Pane):
 
 
 class PlansPane(Pane):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, page: PageOfProject) -> None:
+        super().__init__(page)
         self.document = Document("Plan status")
         tools = row(STRETCH, self.copy_button("plan status", lambda: self.document.markdown))
         self.setLayout(column(tools, (Card(self.document), 1), gap=10))
 
     def reading(self) -> Callable[[], str]:
-        return partial(reports.plan_status, self.desk.app, self.project)
+        return partial(reports.plan_status, self.desk.app, self.project.id)
 
     def take(self, found: str) -> None:
         self.document.present(found)

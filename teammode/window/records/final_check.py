@@ -8,22 +8,23 @@ from PySide6.QtWidgets import QWidget
 from teammode.core.reporting.final_check import Item
 from teammode.core.requests import Placed
 from teammode.services.reporting import final_checks, follow_ups
-from teammode.window.desk import Desk
+from teammode.window.pages.of_project import PageOfProject
 from teammode.window.records.pane import Pane
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.form import Submit
-from teammode.window.widgets.layout import STRETCH, Card, Rows, column, row, scrolling
+from teammode.window.widgets.layout import STRETCH, Card, column, row, scrolling
 from teammode.window.widgets.page import Empty
+from teammode.window.widgets.paged import Paged
 from teammode.window.widgets.text import Text, heading
 
 
 class FinalCheckPane(Pane):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, page: PageOfProject) -> None:
+        super().__init__(page)
         self._found: list[Item] = []
         self._headline = heading()
-        self._rows: Rows[Item, int] = Rows(self._row)
+        self._rows: Paged[Item, int] = Paged(self._row, "items", 20)
         advice = "No step, known issue, file in tmp/, change outside the plan or conflict is left."
         self._clear = Empty("check-circle-outline", "Nothing is open", advice)
         again = Button("Check again", self.refresh, icon="refresh")
@@ -32,7 +33,7 @@ class FinalCheckPane(Pane):
         self.setLayout(column(row(self._headline, STRETCH, again, copy), (body, 1), gap=10))
 
     def reading(self) -> Callable[[], list[Item]]:
-        return partial(final_checks.on_demand, self.desk.app, self.project)
+        return partial(final_checks.on_demand, self.desk.app, self.project.id)
 
     def take(self, found: list[Item]) -> None:
         self._found = found
@@ -42,7 +43,7 @@ class FinalCheckPane(Pane):
 
     def _row(self, item: Item) -> QWidget:
         def prepare() -> Callable[[], Placed]:
-            return partial(follow_ups.request, self.desk.app, self.project, item)
+            return partial(follow_ups.request, self.desk.app, self.project.id, item)
 
         return _Row(item, Submit(self.desk, "Follow up", prepare, self._placed, look=Look.PLAIN))
 

@@ -4,38 +4,32 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QBoxLayout
 
+from teammode.core import words
 from teammode.core.records import Project
-from teammode.core.refusal import Code, Refusal
 from teammode.core.reporting.roles import CRITICS, Role
 from teammode.core.workflows.records import Setup
-from teammode.services import launching
 from teammode.services.reporting import audits, exports, settings
 from teammode.services.workflows import runs
 from teammode.window.desk import Desk
-from teammode.window.widgets.buttons import Button
-from teammode.window.widgets.fields import Field, Tick, labelled
+from teammode.window.widgets.fields import Tick
 from teammode.window.widgets.form import Form
-from teammode.window.widgets.layout import column, row
+from teammode.window.widgets.layout import column
+from teammode.window.widgets.path_field import PathField
 from teammode.window.widgets.text import muted
-from teammode.window.workflows.forms import Who
-
-Named = Callable[[], Setup]  # Called off the UI thread, since it may refuse.
+from teammode.window.workflows.forms import ask_who
 
 
 def ask_to_export(desk: Desk, project: Project) -> None:
     kept = project.settings.records.keep_in
-    folder = Field("Folder", "A folder, in the project or outside it", str(Path(project.root, kept)) if kept else "")
+    folder = PathField(
+        "Folder", "A folder, in the project or outside it", str(Path(project.root, kept)) if kept else ""
+    )
     keep = Tick("Keep these files current", bool(kept))
 
-    def browse() -> None:
-        folder.setText(QFileDialog.getExistingDirectory(folder, "Export to", project.root) or folder.text())
-
     def export(given: str, keep_current: bool) -> str:
-        if not given:
-            raise Refusal(Code.INVALID, "No folder was given.", "Choose one.")
-        to = project.root / Path(given).expanduser()
+        to = project.root / Path(words.required(given, "folder")).expanduser()
         outcome = exports.export(desk.app, project.id, to)
         settings.keep_in(desk.app, project.id, to if keep_current else None)
         return outcome.described()
@@ -44,46 +38,45 @@ def ask_to_export(desk: Desk, project: Project) -> None:
         desk,
         "Export the records",
         muted("Plans, steps, summaries and the conflict log. What you wrote there is never overwritten.", lines=3),
-        row((folder, 1), Button("Choose…", browse)),
+        folder,
         keep,
         verb="Export",
-        prepare=lambda: partial(export, folder.text().strip(), keep.isChecked()),
+        prepare=lambda: partial(export, folder.text(), keep.isChecked()),
         done=desk.tell,
     )
 
 
 def ask_to_audit(
     desk: Desk,
-    project: int,
+    project: Project,
     request: tuple[int, int] | None,
     material: str = "",
     offered: Collection[Role] = tuple(Role),
 ) -> None:
-    def start(chosen: list[Role], setup: Named) -> str:
-        run = runs.start(desk.app, audits.create(desk.app, project, chosen, setup(), material, request).id)
+    def start(chosen: list[Role], setup: Setup) -> str:
+        run = runs.start(desk.app, audits.create(desk.app, project.id, chosen, setup, material, request).id)
         return f"The audit is running as {run.label}. Its findings go to the conflict log."
 
-    def ask(who: Who, named: Callable[[], Named]) -> None:
+    def ask(who: QBoxLayout, named: Callable[[], Setup]) -> None:
         boxes = {role: Tick(role.label, role in CRITICS) for role in offered}
         Form(
             desk,
             "Audit this summary" if material else "Audit this request",
             muted("Each role is one read-only agent, on your client's quota.", lines=2),
             column(*boxes.values()),
-            labelled("Client", who),
+            who,
             verb="Start the audit",
             prepare=lambda: partial(start, [role for role, box in boxes.items() if box.isChecked()], named()),
             done=desk.tell,
         )
 
-    _with_who(desk, project, ask)
+    ask_who(desk, project, audits.usual(project), ask)
 
 
 def ask_about_audits(desk: Desk, project: Project) -> None:
-    def save(on: bool, setup: Named) -> str:
-        return settings.audit_by_itself(desk.app, project.id, on, setup() if on else Setup())
+    save = partial(settings.audit_by_itself, desk.app, project.id)
 
-    def ask(who: Who, named: Callable[[], Named]) -> None:
+    def ask(who: QBoxLayout, named: Callable[[], Setup]) -> None:
         on = Tick("Run the governance roles by themselves", project.settings.records.audit)
         when = (
             "The adversarial reviewer and the conflict auditor read the remaining steps after each task, and each "
@@ -95,28 +88,10 @@ def ask_about_audits(desk: Desk, project: Project) -> None:
             "Governance",
             on,
             muted(when, lines=6),
-            labelled("Client", who),
+            who,
             verb="Save",
-            prepare=lambda: partial(save, on.isChecked(), named()),
+            prepare=lambda: partial(save, True, named()) if on.isChecked() else partial(save, False, Setup()),
             done=desk.tell,
         )
 
-    _with_who(desk, project.id, ask)
-
-
-def _with_who(desk: Desk, project_id: int, ask: Callable[[Who, Callable[[], Named]], None]) -> None:
-    def look_up() -> tuple[dict[str, str], Setup, str]:
-        project = desk.app.projects.get(project_id)
-        return launching.offered(), runs.usual(desk.app, project_id, audits.usual(project)), project.root
-
-    def show(found: tuple[dict[str, str], Setup, str]) -> None:
-        titles, usual, root = found
-        who = Who(titles, usual)
-
-        def named() -> Named:
-            client = who.client.currentData()
-            return partial(runs.named, client, None if client else who.command.text(), usual.folder or root)
-
-        ask(who, named)
-
-    desk.run(look_up, show)
+    ask_who(desk, project, audits.usual(project), ask)

@@ -1,1 +1,1 @@
-"""The progress view of one team, a panel to a file."""
+"""The progress view of one team, a section to a file."""

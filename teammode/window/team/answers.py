@@ -7,21 +7,21 @@ from teammode.core.needs import Kind, Need
 from teammode.core.progress import Progress
 from teammode.core.records import Actor
 from teammode.core.team import Stage
-from teammode.services import decisions, landing, launching, recovery, strays
+from teammode.services import decisions, landing, launching
 from teammode.window.desk import Desk
 from teammode.window.detail.evidence import EvidencePage
 from teammode.window.detail.request import RequestPage
 from teammode.window.detail.strays import StraysPage
 from teammode.window.detail.task import TaskPage
 from teammode.window.panel.forms import ask_to_launch
-from teammode.window.panel.page import TITLE as TEAM_PANEL
-from teammode.window.team import deciding, steering
-from teammode.window.widgets.buttons import Act, Choice
+from teammode.window.registry import Place
+from teammode.window.team import deciding, settling, steering
+from teammode.window.widgets.buttons import Act, Action
 
 
-def answers(desk: Desk, view: Progress, need: Need) -> list[Choice]:
+def answers(desk: Desk, view: Progress, need: Need) -> list[Action]:
     team, subjects = view.team, need.subjects
-    first = subjects[0] if subjects else ""
+    first, to_panel = subjects[0] if subjects else "", partial(desk.go, Place.TEAM_PANEL)
 
     def call(service: Callable[..., object], *arguments: object, **named: object) -> Act:
         return partial(desk.run, partial(service, desk.app, team, *arguments, **named))
@@ -32,13 +32,15 @@ def answers(desk: Desk, view: Progress, need: Need) -> list[Choice]:
         case Kind.RESUME:
             return [("Resume", partial(steering.pause_or_resume, desk, view))]
         case Kind.WIPED:
-            recover = partial(deciding.put_back, desk, team, recovery.recover, subjects)
+            from teammode.services import recovery  # Slow to import, and seldom needed.
+
+            recover = partial(settling.recover, desk, team, subjects)
             return [("It was meant", call(recovery.dismiss)), ("Recover", recover)]
         case Kind.STRAYS:
             return [
                 ("Show change", lambda: desk.open(StraysPage(desk, view, subjects))),
-                ("Restore", partial(deciding.put_back, desk, team, strays.restore, subjects)),
-                ("It was me", partial(deciding.accept, desk, team, subjects)),
+                ("Restore", partial(settling.restore, desk, team, subjects)),
+                ("It was me", partial(settling.accept, desk, team, subjects)),
             ]
         case Kind.COMMAND:
             decide = partial(call, decisions.decide_command, first)
@@ -61,13 +63,14 @@ def answers(desk: Desk, view: Progress, need: Need) -> list[Choice]:
             reseat = partial(steering.reseat, desk, view, Actor(first))
             return [("Reseat…", reseat), ("Copy nudge", partial(steering.copy_nudge, desk, Actor(first)))]
         case Kind.PARKED:
-            panel: Choice = (TEAM_PANEL, partial(desk.go, TEAM_PANEL))
-            return [panel] if view.panel.cap else [panel, ("Retry", call(launching.retry, Actor(first)))]
+            return [(Place.TEAM_PANEL, to_panel), ("Retry", call(launching.retry, Actor(first)))]
+        case Kind.CAP:
+            return [("Raise the cap", to_panel)]
         case Kind.PERMISSION:
             decide = partial(call, launching.decide, Actor(first), subjects[1])
             return [("Deny", decide(allow=False)), ("Allow", decide(allow=True))]
         case Kind.GATES | Kind.ROADMAP | Kind.AGENT:
-            return [("Open the roadmap", partial(desk.go, "Large projects"))]
+            return [("Open the roadmap", partial(desk.go, Place.LARGE_PROJECTS))]
         case Kind.MERGE:
             return [("Try again", call(landing.try_again))]
         case Kind.REQUEST:
@@ -80,10 +83,11 @@ def answers(desk: Desk, view: Progress, need: Need) -> list[Choice]:
 def _open_report(desk: Desk, view: Progress) -> None:
     from teammode.window.records.page import RecordsPage  # Slow to import, and seldom needed.
 
-    desk.open(RecordsPage(desk, view.project.id, back=True))
+    desk.project = view.project.id
+    desk.open(RecordsPage(desk, back=True))
 
 
-def _on_task(desk: Desk, view: Progress, need: Need) -> list[Choice]:
+def _on_task(desk: Desk, view: Progress, need: Need) -> list[Action]:
     task = next(each for each in view.tasks if each.id == need.subjects[0])
     if need.kind is Kind.BLOCKED_TASK:
         answer = partial(steering.message, desk, view, (task.owner,), need.detail)

@@ -1,16 +1,15 @@
 """The person's decisions on one task, criterion or claim."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from teammode.core import criteria, words
 from teammode.core.evidence import Proof
 from teammode.core.progress import CriterionProgress, Progress
 from teammode.core.records import UNFINISHED, Criterion, Task, Verdict
-from teammode.services import decisions, recovery, strays
-from teammode.services.app import App
+from teammode.services import decisions
 from teammode.window.desk import Desk
-from teammode.window.widgets.buttons import Choice, Look
+from teammode.window.widgets.buttons import Action, Look
 from teammode.window.widgets.fields import Editor, Field
 from teammode.window.widgets.form import Form, confirm
 from teammode.window.widgets.text import muted
@@ -48,7 +47,7 @@ def free(desk: Desk, team: int, path: str) -> None:
     desk.run(partial(decisions.free, desk.app, team, [path]), lambda freed: desk.tell(f"Freed {words.listed(freed)}."))
 
 
-def task_choices(desk: Desk, view: Progress, task: Task) -> Iterator[Choice]:
+def task_choices(desk: Desk, view: Progress, task: Task) -> Iterator[Action]:
     if task.state in UNFINISHED:
         yield f"Reassign to {task.owner.teammate}…", partial(reassign, desk, view.team, task)
         yield "Cancel task…", partial(cancel_task, desk, view.team, task)
@@ -78,45 +77,9 @@ def confirm_evidence(desk: Desk, team: int, criterion: str) -> None:
     desk.run(partial(decisions.confirm_evidence, desk.app, team, criterion))
 
 
-def criterion_choices(desk: Desk, team: int, shown: CriterionProgress) -> Iterator[Choice]:
+def criterion_choices(desk: Desk, team: int, shown: CriterionProgress) -> Iterator[Action]:
     yield "Edit…", partial(edit_criterion, desk, team, shown.criterion)
     if shown.proof is not Proof.WAIVED:
         yield "Waive…", partial(waive, desk, team, shown.criterion)
     if shown.proof is Proof.OFFERED:
         yield "Confirm", partial(confirm_evidence, desk, team, shown.criterion.id)
-
-
-def accept(desk: Desk, team: int, paths: Sequence[str]) -> None:
-    desk.run(
-        partial(strays.accept, desk.app, team, paths), lambda done: desk.tell(f"Accepted {words.listed(done, 3)}.")
-    )
-
-
-def put_back(
-    desk: Desk, team: int, service: Callable[[App, int, Sequence[str]], list[str]], paths: Sequence[str]
-) -> None:
-    """Restore or recover files, and offer to undo that."""
-    desk.run(partial(service, desk.app, team, paths), partial(_offer_undo, desk, team))
-
-
-def recover(desk: Desk, team: int) -> None:
-    paths = Editor("Files", "src/app.py", lines=3)
-    Form(
-        desk,
-        "Recover wiped files",
-        muted("Name files or folders in the project, one on each line, or none for the latest wipe.", lines=3),
-        paths,
-        verb="Recover",
-        prepare=lambda: partial(recovery.recover, desk.app, team, paths.lines()),
-        done=partial(_offer_undo, desk, team),
-    )
-
-
-def undo(desk: Desk, team: int, paths: Sequence[str] = ()) -> None:
-    """The last restore or recovery, of these files or of any."""
-    work = partial(strays.undo, desk.app, team, paths)
-    desk.run(work, lambda files: desk.tell(f"Undone, for {words.listed(files, 3)}."))
-
-
-def _offer_undo(desk: Desk, team: int, files: list[str]) -> None:
-    desk.tell(f"Put back {words.listed(files, 3)}.", partial(undo, desk, team, files))

@@ -14,33 +14,22 @@ from teammode.window.desk import Desk, Reader
 from teammode.window.detail.task import TaskPage
 from teammode.window.detail.tasks import TasksPage
 from teammode.window.team import kickoffs, steering
-from teammode.window.team.page import Panel
+from teammode.window.team.section import Section
 from teammode.window.team.task_tile import TaskLine, TaskTile, line_of
 from teammode.window.theme import Tone, Type
-from teammode.window.widgets.buttons import Button, Choice, Look, MenuButton
+from teammode.window.widgets.buttons import Action, Button, Look, MenuButton
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, row
 from teammode.window.widgets.marks import Avatar, Icon
 from teammode.window.widgets.text import Text, heading, muted, tip
 
 _MOST_TASKS = 4
-_ORDER = {
-    state: place
-    for place, state in enumerate(
-        (
-            TaskState.ACTIVE,
-            TaskState.CHANGES,
-            TaskState.BLOCKED,
-            TaskState.REVIEW,
-            TaskState.TODO,
-            TaskState.DONE,
-            TaskState.CANCELLED,
-        )
-    )
-}
-_STATUS_TONES = {Status.QUIET: Tone.WARN, Status.STOPPED: Tone.WARN}
+_ORDER = (
+    *(TaskState.ACTIVE, TaskState.CHANGES, TaskState.BLOCKED, TaskState.REVIEW),
+    *(TaskState.TODO, TaskState.DONE, TaskState.CANCELLED),
+)
 
 
-class Engineers(Panel):
+class Engineers(Section):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._cards = [_EngineerCard(self, seat) for seat in SEATS]
@@ -55,33 +44,36 @@ class Engineers(Panel):
 
 
 class _EngineerCard(Card):
-    def __init__(self, panel: Engineers, seat: Actor) -> None:
-        self._panel, self._seat, desk = panel, seat, panel.desk
+    def __init__(self, section: Engineers, seat: Actor) -> None:
+        self._section, self._seat, desk = section, seat, section.desk
         self._sizes: dict[str, sizes.Size] = {}
         self._doing, self._client, self._guard = muted(), muted(), Icon(size=17)
         self._site = Text(style=Type.CODE, tone=Tone.MUTED)
         self._tasks: Rows[str, TaskLine] = Rows(self._tile)
         self._none = muted()
-        self._all = Button("", lambda: desk.open(TasksPage(desk, panel.view)), Look.QUIET)
+        self._all = Button("", lambda: desk.open(TasksPage(desk, section.view)), Look.QUIET)
         self._menu = MenuButton(f"Engineer {seat}'s controls", self._choices)
-        name = row(heading(f"Engineer {seat}"), STRETCH, self._guard, self._client, self._menu, gap=5)
+        title = heading(f"Engineer {seat}")
+        title.setMinimumWidth(title.sizeHint().width())  # The client's name gives way first.
+        name = row(title, STRETCH, self._guard, self._client, self._menu, gap=5)
         top = row(Avatar(seat), (column(name, self._doing, gap=0), 1), gap=10)
         super().__init__(top, self._site, self._tasks, self._none, row(self._all, STRETCH), STRETCH, margins=14)
         self._measure = Reader(desk, self, self._measured, refused=lambda _: None)  # A size is only a nicety.
 
     def _tile(self, id: str) -> TaskTile:
-        desk = self._panel.desk
-        return TaskTile(id, lambda: desk.open(TaskPage(desk, self._panel.view, id)))
+        desk = self._section.desk
+        return TaskTile(id, lambda: desk.open(TaskPage(desk, self._section.view, id)))
 
     def present(self, view: Progress) -> None:
         engineer = view.engineers[SEATS.index(self._seat)]
         live = view.stage is not Stage.ENDED
-        self._doing.set(_doing(engineer, live), _STATUS_TONES.get(engineer.status, Tone.MUTED) if live else Tone.MUTED)
+        worrying = wording.is_open(view) and engineer.status in (Status.QUIET, Status.STOPPED)
+        self._doing.set(_doing(engineer, live), Tone.WARN if worrying else Tone.MUTED)
         self._show_client(engineer, live and engineer.status is not Status.ABSENT)
         self._menu.setVisible(live)
         self._site.say(str(PurePath(trees.site, self._seat)) if (trees := view.worktrees) and live else "")
         own = [task for task in view.tasks if task.owner is self._seat]
-        own.sort(key=lambda task: (_ORDER[task.state], 0 if task.state in UNFINISHED else -int(task.id[1:])))
+        own.sort(key=lambda task: (_ORDER.index(task.state), 0 if task.state in UNFINISHED else -int(task.id[1:])))
         shown = own[:_MOST_TASKS]
         self._tasks.present({task.id: line_of(task, view, self._sizes.get(task.id)) for task in shown})
         self._none.say("" if own else "Its tasks will show here." if view.stage is Stage.PLANNING else "No tasks.")
@@ -89,13 +81,11 @@ class _EngineerCard(Card):
         self._all.setHidden(own == shown)
         ids = [task.id for task in shown if task.started]
         stamp = view.request.number, view.request.tree, ids, len(view.strays)
-        self._measure.read(partial(sizes.of_tasks, self._panel.desk.app, view.team, ids, self._sizes), stamp)
+        self._measure.read(partial(sizes.of_tasks, self._section.desk.app, view.team, ids, self._sizes), stamp)
 
     def _show_client(self, engineer: Engineer, seated: bool) -> None:
-        guarded = engineer.guarded
-        self._client.say(
-            ", ".join(filter(None, (engineer.client, "guarded" if guarded else "no hooks"))) if seated else ""
-        )
+        guarded, client = engineer.guarded, wording.client(engineer.client)
+        self._client.say(", ".join(filter(None, (client, "guarded" if guarded else "no hooks"))) if seated else "")
         self._guard.setVisible(seated)
         self._guard.set(*(("shield-check-outline", Tone.GOOD) if guarded else ("shield-off-outline", Tone.MUTED)))
         how = "stopped before it happens" if guarded else "caught afterwards: none of its hooks has fired"
@@ -103,10 +93,10 @@ class _EngineerCard(Card):
 
     def _measured(self, found: dict[str, sizes.Size]) -> None:
         self._sizes = found
-        self.present(self._panel.view)
+        self.present(self._section.view)
 
-    def _choices(self) -> Iterator[Choice | None]:
-        desk, view, seat = self._panel.desk, self._panel.view, self._seat
+    def _choices(self) -> Iterator[Action | None]:
+        desk, view, seat = self._section.desk, self._section.view, self._seat
         yield f"Message {seat}…", partial(steering.message, desk, view, (seat,))
         yield "Copy nudge", partial(steering.copy_nudge, desk, seat)
         yield "Copy kickoff", partial(steering.copy_kickoff, desk, view, seat)

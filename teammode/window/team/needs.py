@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout
-
 from teammode.core import words
 from teammode.core.needs import Kind, Need
 from teammode.core.progress import Progress
@@ -11,12 +9,12 @@ from teammode.core.records import Outcome
 from teammode.core.team import Stage
 from teammode.window.desk import Desk
 from teammode.window.team.answers import answers
-from teammode.window.team.page import Panel
+from teammode.window.team.section import Section
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.buttons import Button, Look
-from teammode.window.widgets.layout import STRETCH, Card, Rows, column, refill, row
-from teammode.window.widgets.marks import Icon
-from teammode.window.widgets.text import Prose, Text, muted
+from teammode.window.widgets.layout import Rows, column
+from teammode.window.widgets.need import NeedCard
+from teammode.window.widgets.text import Text, muted
 
 _MOST = 5
 _ICONS = {
@@ -37,7 +35,7 @@ _Key = tuple[Kind, tuple[str, ...], bool]
 _Shown = tuple[Need, tuple[str, ...], tuple[str, Tone]]
 
 
-class Needs(Panel):
+class Needs(Section):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._cards: Rows[_Key, _Shown] = Rows(partial(_NeedCard, self))
@@ -62,35 +60,24 @@ def _sign(view: Progress, need: Need) -> tuple[str, Tone]:
     return "check-decagram" if need.kind is Kind.REQUEST else "check-circle-outline", Tone.GOOD
 
 
-class _NeedCard(Card):
-    def __init__(self, panel: Needs, key: _Key) -> None:
+class _NeedCard(NeedCard):
+    def __init__(self, section: Needs, key: _Key) -> None:
         kind, _, first = key
-        super().__init__(look="need" if first and kind not in _CALM else "card", margins=(18, 12, 14, 12))
-        self._panel, self._loud = panel, first and kind is not Kind.KICKOFF
+        title, detail = Type.HEADING if first else Type.STRONG, Type.CODE if kind in _CODE else Type.SMALL
+        super().__init__(loud=first and kind not in _CALM, title=title, detail=detail)
+        self._section, self._loud = section, first and kind is not Kind.KICKOFF
         self._labels: tuple[str, ...] = ()
-        self._icon, self._title = Icon(size=22), Text(style=Type.HEADING if first else Type.STRONG, lines=3)
-        self._detail = Prose("Details", style=Type.CODE if kind in _CODE else Type.SMALL, lines=8)
-        self._paths = Text(style=Type.CODE, tone=Tone.MUTED, lines=2)
-        self._buttons: QBoxLayout = row(gap=6)
-        facts = column(STRETCH, self._title, self._detail, self._paths, STRETCH, gap=2)
-        self.body.addLayout(row(self._icon, (facts, 1), self._buttons, gap=14))
 
     def present(self, shown: _Shown) -> None:
         self._need, labels, sign = shown
         need = self._need
-        self._icon.set(*sign)
-        self._title.set(need.title)
-        self._detail.say(need.detail)
-        self._paths.say(
-            words.listed(need.subjects)
-            if need.kind is Kind.WIPED or (need.kind is Kind.STRAYS and need.subjects[1:])
-            else ""
-        )
-        self.setAccessibleName(need.title)
+        names_files = need.kind is Kind.WIPED or (need.kind is Kind.STRAYS and need.subjects[1:])
+        self.icon.set(*sign)
+        self.say(need.title, need.detail, words.listed(need.subjects) if names_files else "")
         if labels != self._labels:
             self._labels = labels
             looks = [Look.PRIMARY if self._loud and label == labels[-1] else Look.PLAIN for label in labels]
-            refill(self._buttons, *map(Button, labels, (partial(self._answer, label) for label in labels), looks))
+            self.offer(*map(Button, labels, (partial(self._answer, label) for label in labels), looks))
 
     def _answer(self, label: str) -> None:
-        dict(answers(self._panel.desk, self._panel.view, self._need))[label]()
+        dict(answers(self._section.desk, self._section.view, self._need))[label]()

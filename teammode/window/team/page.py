@@ -1,11 +1,10 @@
-"""The progress view: the request, its stage, the controls, and the panels below them."""
+"""The progress view: the request, its stage, the controls, and the sections below them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QWidget
 
 from teammode.core.durations import duration
 from teammode.core.progress import Progress
@@ -16,31 +15,28 @@ from teammode.window import keys, wording
 from teammode.window.desk import Desk
 from teammode.window.detail.tasks import TasksPage
 from teammode.window.pages.project import ProjectPage
-from teammode.window.team import deciding, steering
+from teammode.window.team import settling, steering
+from teammode.window.team.criteria import Criteria
+from teammode.window.team.engineers import Engineers
+from teammode.window.team.kickoffs import Kickoffs
+from teammode.window.team.needs import Needs
+from teammode.window.team.picture import Picture
+from teammode.window.team.plans import Plans
+from teammode.window.team.queue import Queue
+from teammode.window.team.resources import Resources
 from teammode.window.team.stages import Stages
-from teammode.window.widgets.buttons import Button, Choice, Look, MenuButton
+from teammode.window.widgets.buttons import Action, Button, Look, MenuButton
 from teammode.window.widgets.page import Page, WholeTitle
 
-
-class Panel(QWidget):
-    """One block of the progress view. `view` is set before each `present`, for its buttons to act on."""
-
-    view: Progress
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.desk = desk
-
-    def present(self, view: Progress) -> None:
-        raise NotImplementedError
+_SECTIONS = Needs, Kickoffs, Engineers, Resources, Criteria, Picture, Plans, Queue
 
 
 class TeamPage(Page):
     _view: Progress
 
-    def __init__(self, desk: Desk, team: int, panels: Sequence[Panel]) -> None:
+    def __init__(self, desk: Desk, team: int) -> None:
         super().__init__(desk)
-        self._team, self._panels = team, panels
+        self._team, self._sections = team, [make(desk) for make in _SECTIONS]
         self._stages, self._goal = Stages(), WholeTitle(self, "The whole goal")
         self._pause = Button("Pause", lambda: steering.pause_or_resume(desk, self._view), icon="pause")
         message = Button(
@@ -49,7 +45,7 @@ class TeamPage(Page):
         end = Button("End Team…", lambda: steering.end(desk, self._view), Look.DANGER)
         self._controls = message, self._pause, end
         more = MenuButton("More", self._choices, Look.PLAIN)
-        self.lay_out(self._stages, *panels, self._goal, tools=(*self._controls, more))
+        self.lay_out(self._stages, *self._sections, self._goal, tools=(*self._controls, more))
         acts: dict[str, Callable[[], object]] = {
             keys.PAUSE: self._pause.click,
             keys.MESSAGE: message.click,
@@ -72,11 +68,11 @@ class TeamPage(Page):
         for control in self._controls:
             control.setHidden(view.stage is Stage.ENDED)
         self._stages.present(view)
-        for panel in self._panels:
-            panel.view = view
-            panel.present(view)
+        for section in self._sections:
+            section.view = view
+            section.present(view)
 
-    def _choices(self) -> Iterator[Choice | None]:
+    def _choices(self) -> Iterator[Action | None]:
         desk, view = self.desk, self._view
         if view.stage is Stage.READY:
             yield "New request…", partial(steering.request, desk, view)
@@ -85,8 +81,8 @@ class TeamPage(Page):
             yield "Run checks now", partial(steering.run_checks, desk, view)
             yield "Cancel this request…", partial(steering.cancel_request, desk, view)
         yield None
-        yield "Recover wiped files…", partial(deciding.recover, desk, view.team)
-        yield "Undo the last restore", partial(deciding.undo, desk, view.team)
+        yield "Recover wiped files…", partial(settling.ask_to_recover, desk, view.team)
+        yield "Undo the last restore", partial(settling.undo, desk, view.team)
         yield None
         yield "All tasks", lambda: desk.open(TasksPage(desk, view))
         yield "Project settings", lambda: desk.open(ProjectPage(desk, view.project))

@@ -9,7 +9,7 @@ from teammode.core.timeline import Timeline
 from teammode.services import history
 from teammode.window import wording
 from teammode.window.desk import Desk, Reader
-from teammode.window.team.page import Panel
+from teammode.window.team.section import Section
 from teammode.window.widgets.layout import STRETCH, Card, column, row
 from teammode.window.widgets.text import heading, muted
 from teammode.window.widgets.timeline import TimelineView
@@ -17,7 +17,7 @@ from teammode.window.widgets.timeline import TimelineView
 _REDRAW_SECONDS = 15
 
 
-class Picture(Panel):
+class Picture(Section):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._timeline, self._took = TimelineView(), muted()

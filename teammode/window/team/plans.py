@@ -4,13 +4,13 @@ from teammode.core.progress import Progress
 from teammode.core.records import SEATS
 from teammode.core.team import Stage
 from teammode.window.desk import Desk
-from teammode.window.team.page import Panel
+from teammode.window.team.section import Section
 from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.layout import STRETCH, Card, column, holder, row
 from teammode.window.widgets.text import Quote, heading
 
 
-class Plans(Panel):
+class Plans(Section):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._planning: bool | None = None

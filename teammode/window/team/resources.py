@@ -4,16 +4,17 @@ from teammode.core.progress import Progress
 from teammode.window import wording
 from teammode.window.desk import Desk
 from teammode.window.team.held_row import HeldRow
-from teammode.window.team.page import Panel
-from teammode.window.widgets.layout import Card, Rows, column
+from teammode.window.team.section import Section
+from teammode.window.widgets.layout import Card, column
+from teammode.window.widgets.paged import Paged
 
 
-class Resources(Panel):
+class Resources(Section):
     """A path shows here too while somebody waits for it."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._rows: Rows[str, str] = Rows(lambda path: HeldRow(desk, self.view.team, path), gap=2)
+        self._rows: Paged[str, str] = Paged(lambda path: HeldRow(desk, self.view.team, path), "resources", 6, gap=2)
         self.setLayout(column(Card(self._rows, margins=(18, 8, 10, 8))))
 
     def present(self, view: Progress) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from teammode.core.progress import Progress
 from teammode.core.records import Outcome, TaskState
 from teammode.core.team import Stage
-from teammode.window import theme
+from teammode.window import icons, theme
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.marks import fill_rounded
 
@@ -47,7 +47,7 @@ class Stages(QWidget):
                 fill_rounded(painter, QRectF(left, 0, width, _BAR), theme.colour(bar), _BAR / 2)
                 box = QRectF(left, _BAR + 5, width, self.height())
                 if place < at:
-                    theme.icon("check", Tone.GOOD).paint(painter, round(left), _BAR + 6, 15, 15)
+                    icons.icon("check", Tone.GOOD).paint(painter, round(left), _BAR + 6, 15, 15)
                     box.adjust(19, 0, 0, 0)
                 painter.setFont(theme.font(Type.STRONG if place == at else Type.SMALL))
                 painter.setPen(theme.colour(Tone.TEXT if place == at else Tone.MUTED))

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterable
 from enum import StrEnum, auto
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QMenu, QPushButton, QSizePolicy
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QMenu, QPushButton, QSizePolicy, QWidget
 
 from teammode.core import words
-from teammode.window import theme
+from teammode.window import icons, theme
 from teammode.window.theme import Tone
+from teammode.window.widgets.layout import row
 from teammode.window.widgets.marks import fill_rounded
 from teammode.window.widgets.text import tip
 
 Act = Callable[[], object]
-Choice = tuple[str, Act]
+Action = tuple[str, Act]  # A label, and what pressing it does.
 
 
 class Look(StrEnum):
@@ -22,6 +23,7 @@ class Look(StrEnum):
     PRIMARY = auto()
     DANGER = auto()
     QUIET = auto()
+    TAB = auto()
 
 
 _ICON_TONES = {Look.PLAIN: Tone.TEXT, Look.PRIMARY: Tone.ON_COLOUR, Look.DANGER: Tone.BAD, Look.QUIET: Tone.MUTED}
@@ -60,18 +62,26 @@ class Button(QPushButton):
                 self.setText(f"{' ' if icon else ''}{literal(label)}")
             self._tint()
 
+    def recommend(self, recommended: bool) -> None:
+        """Make it the loud one, or a plain one."""
+        if (look := Look.PRIMARY if recommended else Look.PLAIN) is not self._look:
+            self._look = look
+            self.setProperty("look", look.value)
+            self.style().polish(self)
+            self._tint()
+
     def _pressed(self) -> None:
         if self._act:
             self._act()
 
     def _tint(self) -> None:
         if self._icon:
-            self.setIcon(theme.icon(self._icon, _ICON_TONES[self._look]))
+            self.setIcon(icons.icon(self._icon, _ICON_TONES[self._look]))
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.StyleChange:
-            self._tint()
-        super().changeEvent(event)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """By the second click, the button under the pointer may be the answer to the next question."""
+        if self._bare:
+            super().mouseDoubleClickEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not _clicks(self, event):
@@ -84,7 +94,7 @@ class MenuButton(Button):
     def __init__(
         self,
         label: str,
-        choices: Callable[[], Iterable[Choice | None]],
+        choices: Callable[[], Iterable[Action | None]],
         look: Look = Look.QUIET,
         icon: str = "dots-horizontal",
         *,
@@ -106,12 +116,35 @@ class MenuButton(Button):
         menu.popup(self.mapToGlobal(corner))
 
 
-class Tile(QAbstractButton):
-    """A block of other widgets that is pressed as one."""
+class Tabs(QWidget):
+    """A few views of one thing, by their titles. `turned` is told the place of the one that the person chose."""
 
-    def __init__(self, act: Act, ground: Tone | None = None) -> None:
+    def __init__(self, titles: Iterable[str], turned: Callable[[int], object]) -> None:
         super().__init__()
-        self._act, self._ground, self._chosen = act, ground, False
+        self._group = QButtonGroup(self)
+        for place, title in enumerate(titles):
+            tab = Button(title, look=Look.TAB)
+            tab.setCheckable(True)
+            self._group.addButton(tab, place)
+        self._group.idClicked.connect(turned)
+        self.setLayout(row(*self._group.buttons(), gap=2))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.choose(0)
+
+    @property
+    def chosen(self) -> int:
+        return self._group.checkedId()
+
+    def choose(self, place: int) -> None:
+        self._group.button(place).setChecked(True)
+
+
+class Tile(QAbstractButton):
+    """A block of other widgets that is pressed as one. On the ground of a card, it has a card's outline."""
+
+    def __init__(self, act: Act, ground: Tone | None = None, when_chosen: Tone = Tone.CHOSEN) -> None:
+        super().__init__()
+        self._act, self._ground, self._when_chosen, self._chosen = act, ground, when_chosen, False
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -131,18 +164,25 @@ class Tile(QAbstractButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box = QRectF(self.rect())
-        chosen = Tone.HOVER if theme.Theme.dark else Tone.CARD
+        box, card = QRectF(self.rect()), self._ground is Tone.CARD
+        radius = 12 if card else 8
         with QPainter(self) as painter:
-            if ground := chosen if self._chosen else self._ground:
-                fill_rounded(painter, box, theme.colour(ground), 8)
+            if ground := self._when_chosen if self._chosen else self._ground:
+                fill_rounded(painter, box, theme.colour(ground), radius)
             if self.underMouse() and not self._chosen:
-                fill_rounded(painter, box, theme.colour(Tone.TEXT, 0.05), 8)
+                fill_rounded(painter, box, theme.colour(Tone.TEXT, 0.05), radius)
             if self.hasFocus():
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(theme.colour(Tone.ACCENT), 2))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 7, 7)
+                _outline(painter, box, Tone.ACCENT, 2, radius)
+            elif card:
+                _outline(painter, box, Tone.LINE, 1, radius)
+
+
+def _outline(painter: QPainter, box: QRectF, tone: Tone, width: int, radius: int) -> None:
+    half = width / 2
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(theme.colour(tone), width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(half, half, -half, -half), radius - half, radius - half)
 
 
 def _clicks(button: QAbstractButton, event: QKeyEvent) -> bool:

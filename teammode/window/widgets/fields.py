@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QTextOption
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -39,7 +39,9 @@ class Field(QLineEdit):
 
 
 class Editor(QPlainTextEdit):
-    def __init__(self, name: str, example: str = "", text: str = "", lines: int = 4, style: Type = Type.BODY) -> None:
+    def __init__(
+        self, name: str, example: str = "", text: str = "", lines: int | None = 4, style: Type = Type.BODY
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setPlaceholderText(example)
@@ -47,7 +49,8 @@ class Editor(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setFont(theme.font(style))
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 24)
+        if lines:
+            self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 24)
 
     def text(self) -> str:
         return self.toPlainText()
@@ -57,13 +60,13 @@ class Editor(QPlainTextEdit):
 
 
 class Output(Editor):
-    """What a program printed."""
+    """What a program printed, or a text that is only to be read. With no `lines`, it takes the room that there is."""
 
-    def __init__(self, name: str, lines: int = 16) -> None:
-        super().__init__(name, lines=lines, style=Type.CODE)
+    def __init__(self, name: str, text: str = "", lines: int | None = None) -> None:
+        super().__init__(name, text=text, lines=lines, style=Type.CODE)
         self.setReadOnly(True)
         self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
-        self._text = ""
+        self._text = text
 
     def set(self, text: str) -> None:
         """Shows the end, where a result or an error is."""
@@ -95,33 +98,38 @@ class Options(QWidget, Generic[T]):
         return next(value for value, button in self.buttons.items() if button.isChecked())
 
 
-class Picker(QComboBox):
-    """One of a list of things with ids, which may change while it is on screen."""
+class Picker(QComboBox, Generic[T]):
+    """One of a list, which may change while it is on screen. Only the person's choice sends a signal."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, titles: Mapping[T, str] | None = None, width: int = 170) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setFixedWidth(220)
-        self._titles: dict[int, str] = {}
+        self.setFixedWidth(width)
+        self._titles: dict[T, str] = {}
+        self.offer(titles or {})
 
-    def offer(self, titles: Mapping[int, str]) -> None:
+    def offer(self, titles: Mapping[T, str]) -> None:
         if titles != self._titles:
-            self._titles, chosen = dict(titles), self.chosen
-            self.blockSignals(True)
-            self.clear()
-            for id, title in titles.items():
-                self.addItem(title, id)
-            self.setCurrentIndex(max(0, self.findData(chosen)))
-            self.blockSignals(False)
-        self.setHidden(not titles)
+            kept = [self.chosen] if self._titles else []
+            self._titles = dict(titles)
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([self._fitted(title) for title in titles.values()])
+            for value in kept:
+                self.choose(value)
+
+    def _fitted(self, title: str) -> str:
+        return self.fontMetrics().elidedText(words.printable(title), Qt.TextElideMode.ElideRight, self.width() - 42)
 
     @property
-    def chosen(self) -> int | None:
-        id: int | None = self.currentData()
-        return id
+    def chosen(self) -> T:
+        return list(self._titles)[self.currentIndex()]
 
-    def choose(self, id: int) -> None:
-        self.setCurrentIndex(max(0, self.findData(id)))
+    def choose(self, value: T) -> None:
+        """One that is not on offer changes nothing."""
+        if value in self._titles:
+            with QSignalBlocker(self):
+                self.setCurrentIndex(list(self._titles).index(value))
 
 
 class Tick(QCheckBox):
@@ -142,6 +150,6 @@ class Number(QSpinBox):
 class Search(Field):
     def __init__(self, name: str, page: QWidget) -> None:
         super().__init__(name, name)
-        self.setFixedWidth(230)
+        self.setFixedWidth(200)
         self.setMaxLength(200)
         QShortcut(QKeySequence(keys.SEARCH), page).activated.connect(self.setFocus)

@@ -61,15 +61,15 @@ def refill(box: QBoxLayout, *widgets: QWidget) -> None:
         box.addWidget(widget)
 
 
-def scrolling(layout: QLayout, *, steady: bool = False) -> QScrollArea:
+def scrolling(layout: QLayout, parent: QWidget | None = None, *, steady: bool = False) -> QScrollArea:
     """A `steady` one always leaves room for its bar, so that nothing shifts sideways as the content grows."""
-    area, sheet = QScrollArea(), holder(layout)
+    area, sheet = QScrollArea(parent), QWidget()
     sheet.setObjectName("sheet")
     area.setWidget(sheet)
+    sheet.setLayout(layout)  # Last, since each move to another parent restyles all that is in it.
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.viewport().setAutoFillBackground(False)
     if steady:
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         area.verticalScrollBar().setEnabled(False)
@@ -90,7 +90,7 @@ class Card(QFrame):
 class Rows(QWidget, Generic[K, V]):
     """A widget for each key, kept for as long as the key is, so that an update moves neither focus nor scroll.
 
-    `make(key)` builds one, which has a method `present(value)`.
+    `make(key)` builds one, which has a method `present(value)`, unless its key says all and its value is None.
     """
 
     def __init__(self, make: Callable[[K], QWidget], gap: int = 8) -> None:
@@ -114,7 +114,7 @@ class Rows(QWidget, Generic[K, V]):
         for key in [key for key in self.widgets if key not in self._wanted]:
             self._box.removeWidget(self.widgets[key])
             discard(self.widgets.pop(key))
-            del self._shown[key]
+            self._shown.pop(key, None)
         made = 0
         for place, (key, value) in enumerate(self._wanted.items()):
             if key not in self.widgets:
@@ -126,6 +126,6 @@ class Rows(QWidget, Generic[K, V]):
             if self._box.indexOf(widget) != place:
                 self._box.removeWidget(widget)
                 self._box.insertWidget(place, widget)
-            if key not in self._shown or self._shown[key] != value:
+            if self._shown.get(key) != value:
                 self._shown[key] = value
                 widget.present(value)  # type: ignore[attr-defined]

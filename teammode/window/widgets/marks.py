@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from teammode.core.records import Actor
-from teammode.window import theme
+from teammode.window import icons, theme
 from teammode.window.theme import Tone, Type
 
 
@@ -29,7 +29,7 @@ class Icon(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            theme.icon(*self._look).paint(painter, self.rect())
+            icons.icon(*self._look).paint(painter, self.rect())
 
 
 class Avatar(QWidget):

@@ -10,34 +10,34 @@ from teammode.window.widgets.layout import Card, row
 from teammode.window.widgets.marks import Icon
 from teammode.window.widgets.text import Text
 
-_SECONDS = 5
+_SECONDS = 6
+_ICONS = {Tone.GOOD: "check-circle", Tone.ACCENT: "information"}
 
 
 class Notices(Card):
-    """A refusal, or anything that can be undone, stays until it is dismissed or replaced."""
-
     def __init__(self, over: QWidget) -> None:
         super().__init__(look="notice", margins=(14, 10, 8, 10))
         self.setParent(over)
         self._over = over
         self._notice = Notice("")
         self._icon, self._text = Icon(), Text(lines=6)
-        self._undo = Button("Undo", self._take_back, Look.QUIET)
+        self._button = Button("", self._press, Look.QUIET)
         dismiss = Button("Dismiss notice", self.hide, Look.QUIET, "close", bare=True)
-        self.body.addLayout(row(self._icon, (self._text, 1), self._undo, dismiss, gap=10))
+        self.body.addLayout(row(self._icon, (self._text, 1), self._button, dismiss, gap=10))
         self._timer = QTimer(self, singleShot=True, interval=_SECONDS * 1000)
         self._timer.timeout.connect(self.hide)
         self.hide()
 
     def present(self, notice: Notice) -> None:
         self._notice = notice
-        self._icon.set(*(("alert-circle", Tone.BAD) if notice.bad else ("check-circle", Tone.GOOD)))
+        self._icon.set(_ICONS.get(notice.tone, "alert-circle"), notice.tone)
         self._text.set(notice.text)
-        self._undo.setVisible(notice.undo is not None)
+        self._button.set(notice.button[0] if notice.button else "")
+        self._button.setVisible(notice.button is not None)
         self.show()
         self.place()
         self.raise_()
-        if notice.bad or notice.undo:
+        if notice.stays:
             self._timer.stop()
         else:
             self._timer.start()
@@ -48,7 +48,7 @@ class Notices(Card):
         height = self.heightForWidth(width)
         self.setGeometry((self._over.width() - width) // 2, self._over.height() - height - 20, width, height)
 
-    def _take_back(self) -> None:
+    def _press(self) -> None:
         self.hide()
-        if self._notice.undo:
-            self._notice.undo()
+        if self._notice.button:
+            self._notice.button[1]()

@@ -7,17 +7,20 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from teammode.services.overview import Overview
 from teammode.window.desk import Desk
 from teammode.window.theme import Tone, Type
-from teammode.window.widgets.buttons import Button, Look
-from teammode.window.widgets.layout import STRETCH, Card, Part, column, row, scrolling
+from teammode.window.widgets.buttons import Act, Button, Look
+from teammode.window.widgets.layout import STRETCH, Card, Margins, Part, column, row, scrolling
 from teammode.window.widgets.marks import Icon
 from teammode.window.widgets.text import Quote, Text, muted
 
 _TITLE_CHARACTERS = 70
+_ALL_BUT_NOTHING = 10_000  # Times the share of the stretch below, which so gets room only while no such part shows.
 _SIDE, _SCROLL_BAR = 28, 12
 _FORM_WIDTH, _PAGE_WIDTH = 780, 1240
 
 
 class Page(QWidget):
+    kept = False  # One that opens over another page is thrown away on leaving it, unless it is kept.
+
     def __init__(self, desk: Desk, title: str = "", about: str = "") -> None:
         super().__init__()
         self.desk = desk
@@ -37,9 +40,8 @@ class Page(QWidget):
         leading: list[Part] = [Button("Back", self.desk.back, Look.PLAIN, "arrow-left", bare=True), 6] if back else []
         names = column(self.about, self.title, gap=1)
         top = row(*leading, (names, 1), 12, *tools, margins=(_SIDE, 20, _SIDE, 12))
-        body = column(*parts, *([STRETCH] if scroll else []), gap=14, margins=(_SIDE, 4, _SIDE, 22))
-        body.addStretch(0)  # Keeps the title at the top while every part is hidden.
-        self.setLayout(column(top, (scrolling(body, steady=True) if scroll else body, 1), gap=0))
+        body = from_the_top(*parts, margins=(_SIDE, 4, _SIDE, 22))
+        self.setLayout(column(top, (scrolling(body, self, steady=True) if scroll else body, 1), gap=0))
         if scroll:
             self._widest, self._centred = _FORM_WIDTH if form else _PAGE_WIDTH, (top, body)
 
@@ -65,6 +67,12 @@ class WholeTitle(Card):
         self.setVisible(long)
 
 
+def from_the_top(*parts: Part, margins: Margins = 0) -> QBoxLayout:
+    """Cards, one below the other. Spare room goes to those with a share of it, or else stays below them."""
+    shared = ((part[0], part[1] * _ALL_BUT_NOTHING) if isinstance(part, tuple) else part for part in parts)
+    return column(*shared, STRETCH, gap=14, margins=margins)
+
+
 def centred(*parts: Part) -> QBoxLayout:
     return row(STRETCH, *parts, STRETCH)
 
@@ -74,12 +82,14 @@ class Empty(Card):
 
     def __init__(self, icon: str, title: str, advice: str, *buttons: Button) -> None:
         super().__init__(
-            STRETCH,
             centred(Icon(icon, Tone.MUTED, 36)),
             centred(Text(title, Type.HEADING)),
             centred(muted(advice)),
-            centred(*buttons),
-            STRETCH,
+            row(STRETCH, *buttons, STRETCH, margins=(0, 6, 0, 0)),
             margins=40,
         )
         self.hide()
+
+
+def no_match(clear: Act) -> Empty:
+    return Empty("magnify", "Nothing matches", "Try other words.", Button("Show everything", clear))

@@ -11,7 +11,7 @@ from teammode.core import criteria, words
 from teammode.core.records import Project
 from teammode.core.refusal import Refusal
 from teammode.window.theme import Tone
-from teammode.window.widgets.buttons import Button, Choice, Look, MenuButton
+from teammode.window.widgets.buttons import Action, Button, Look, MenuButton
 from teammode.window.widgets.fields import Editor, Options, labelled
 from teammode.window.widgets.layout import STRETCH, column, refill, row
 from teammode.window.widgets.text import muted
@@ -84,7 +84,7 @@ class RequestFields(QWidget):
         left_out = f" Left out: {words.counted(repeats, 'line')} repeating an earlier one." if repeats else ""
         self._reading.say(count + left_out, Tone.WARN if repeats else Tone.MUTED)
 
-    def _others(self) -> Iterator[Choice]:
+    def _others(self) -> Iterator[Action]:
         for check in self._checks[_AS_BUTTONS:]:
             yield check, partial(self._attach, check)
         yield "Type a command", partial(self._attach, "")

@@ -3,9 +3,9 @@
 import html
 import math
 
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QLabel, QTextEdit, QToolTip, QWidget
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QTextLayout, QTextOption
+from PySide6.QtWidgets import QBoxLayout, QLabel, QTextEdit, QWidget
 
 from teammode.core import words
 from teammode.window import theme
@@ -84,21 +84,15 @@ class Text(QLabel):
         return [piece.decode("utf-16-le", "replace").replace("\u2028", " ").rstrip() for piece in pieces]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        rows, metrics = self._rows(), self.fontMetrics()
+        rows, metrics, cut = self._rows(), self.fontMetrics(), False
         top = (self.height() - self._step * len(rows) + self._step - metrics.height()) / 2 + metrics.ascent()
         with QPainter(self) as painter:
             painter.setPen(theme.colour(self._tone))
             for number, row in enumerate(rows):
                 fitted = metrics.elidedText(row, Qt.TextElideMode.ElideRight, self.width() + 1)
                 painter.drawText(QPointF(0, round(top) + number * self._step), fitted)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and not self.toolTip():
-            rows = self._rows()
-            if rows and self.fontMetrics().horizontalAdvance(rows[-1]) > self.width():
-                QToolTip.showText(event.globalPos(), tip(self.text()), self)
-                return True
-        return super().event(event)
+                cut |= fitted != row
+        self.setToolTip(tip(self.text()) if cut else "")
 
 
 def muted(text: str = "", lines: int = 1) -> Text:
@@ -107,6 +101,10 @@ def muted(text: str = "", lines: int = 1) -> Text:
 
 def heading(text: str = "") -> Text:
     return Text(text, Type.HEADING)
+
+
+def captioned(title: str, about: str) -> QBoxLayout:
+    return column(heading(title), muted(about, lines=2), gap=1)
 
 
 class Problem(Text):

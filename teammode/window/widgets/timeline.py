@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from teammode.core.durations import duration
 from teammode.core.records import SEATS, Actor, Event
 from teammode.core.timeline import Doing, Span, Timeline
-from teammode.window import theme, wording
+from teammode.window import icons, theme, wording
 from teammode.window.theme import Tone, Type
 from teammode.window.widgets.marks import fill_rounded
 from teammode.window.widgets.text import tip
@@ -35,12 +35,16 @@ class TimelineView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._timeline = Timeline(0, 0, ())
+        self._timeline, self._start = Timeline(0, 0, ()), 0.0
         self.setFixedHeight(2 * _LANE + _GAP)
         self.setFont(theme.font(Type.TAG))
 
     def present(self, timeline: Timeline) -> None:
         self._timeline = timeline
+        # Hours may pass before the kickoffs are pasted, and would leave no room for the work.
+        self._start = min(
+            (span.start for span in timeline.spans if span.doing is not Doing.WAITING), default=timeline.start
+        )
         self.setAccessibleName(". ".join(f"{seat}: {totals(timeline, seat)}" for seat in SEATS))
         self.update()
 
@@ -49,8 +53,8 @@ class TimelineView(QWidget):
         return QRectF(left, top, max(1, self._x(span.end) - left - 2), _LANE)
 
     def _x(self, moment: float) -> float:
-        start, end = self._timeline.start, self._timeline.end
-        return _LEFT + (self.width() - _LEFT) * (moment - start) / (end - start or 1)
+        start, end = self._start, self._timeline.end
+        return _LEFT + (self.width() - _LEFT) * max(0, moment - start) / (end - start or 1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -69,7 +73,7 @@ class TimelineView(QWidget):
             for box, verdict in self._verdicts():
                 approved = verdict.kind == "approve"
                 fill_rounded(painter, box, theme.colour(Tone.CARD), _MARK / 2)
-                mark = theme.icon(*(("check-circle", Tone.GOOD) if approved else ("arrow-left-circle", Tone.WARN)))
+                mark = icons.icon(*(("check-circle", Tone.GOOD) if approved else ("arrow-left-circle", Tone.WARN)))
                 mark.paint(painter, box.toRect())
 
     def _verdicts(self) -> Iterator[tuple[QRectF, Event]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from teammode.core.workflows import runs
 from teammode.core.workflows.records import AgentCall, CallState
 from teammode.window.theme import Tone
 from teammode.window.widgets.table import Cell, Table
@@ -29,4 +28,4 @@ class AgentTable(Table[AgentCall]):
 
 def _cells(call: AgentCall) -> Sequence[Cell]:
     state = call.state.title(), _TONES.get(call.state, Tone.MUTED)
-    return str(call.number), state, call.phase, call.title, call.note, runs.usage(call.spent)
+    return str(call.number), state, call.phase, call.title, call.note, call.spent.text

@@ -1,18 +1,23 @@
 """Tells the person, whichever page is open, that a workflow needs them or has ended."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from teammode.services.workflows import views
-from teammode.services.workflows.views import Alert
-from teammode.window.desk import Desk, Reader
+from teammode.services.app import App
+from teammode.window.desk import Desk, Notice, Reader
+from teammode.window.registry import Place
+from teammode.window.theme import Tone
+
+if TYPE_CHECKING:
+    from teammode.services.workflows.views import Alert
 
 _LOOK_MILLISECONDS = 2000
 
 
 class Alerts(QObject):
-    told = Signal(str, str)  # A title and its detail.
+    told = Signal(str)
     waiting = Signal(int)  # How many things wait for the person.
 
     def __init__(self, desk: Desk) -> None:
@@ -21,17 +26,28 @@ class Alerts(QObject):
         self._known: set[Alert] | None = None
         self._reader = Reader(desk, self, self._take, lambda why: None)  # The overview reports a broken store.
         timer = QTimer(self, interval=_LOOK_MILLISECONDS)
-        timer.timeout.connect(self.look)
+        timer.timeout.connect(self._look)
         timer.start()
-        self.look()
+        desk.changed.connect(self._look, Qt.ConnectionType.SingleShotConnection)  # Not before the first paint.
 
-    def look(self) -> None:
-        self._reader.read(partial(views.alerts, self._desk.app))
+    def _look(self) -> None:
+        self._reader.read(partial(_alerts, self._desk.app))
 
-    def _take(self, alerts: list[Alert]) -> None:
+    def _take(self, alerts: list["Alert"]) -> None:
         known = {alert for alert in alerts if not alert.waits} if self._known is None else self._known
         self._known = set(alerts)
         if new := next((alert for alert in alerts if alert not in known), None):
-            self._desk.tell(f"{new.title}. See the Workflows page.")
-            self.told.emit(new.title, new.detail)
+            show = "Show", partial(self._show, new.project)
+            self._desk.tell(Notice(f"{new.title}.", Tone.WARN if new.waits else Tone.ACCENT, show))
+            self.told.emit(new.title)
         self.waiting.emit(sum(alert.waits for alert in alerts))
+
+    def _show(self, project: int) -> None:
+        self._desk.project = project
+        self._desk.go(Place.WORKFLOWS)
+
+
+def _alerts(app: App) -> list["Alert"]:
+    from teammode.services.workflows import views
+
+    return views.alerts(app)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from teammode.core.records import SEATS
 from teammode.core.workflows.records import RESUMABLE, AgentCall, CallState, LineKind, RunState, WorkflowRun
@@ -11,13 +11,14 @@ from teammode.services.workflows import runs, views
 from teammode.services.workflows.views import RunView
 from teammode.window import wording
 from teammode.window.desk import Desk, Reader
-from teammode.window.theme import Tone, Type
-from teammode.window.widgets.buttons import Button, Look
+from teammode.window.theme import Tone
+from teammode.window.widgets.buttons import Button, Look, Tabs
 from teammode.window.widgets.fields import Output
 from teammode.window.widgets.form import Submit
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, holder, row
 from teammode.window.widgets.marks import Pill
-from teammode.window.widgets.text import Prose, Text, heading, muted
+from teammode.window.widgets.need import NeedCard
+from teammode.window.widgets.text import Prose, heading, muted
 from teammode.window.workflows.agents import AgentTable
 from teammode.window.workflows.forms import Forms
 
@@ -37,29 +38,17 @@ def standing(run: WorkflowRun) -> tuple[str, Tone]:
     return run.state.title(), _TONES.get(run.state, Tone.MUTED)
 
 
-def _pane(name: str) -> Output:
-    pane = Output(name)
-    pane.setMinimumHeight(60)
-    pane.setMaximumHeight(2**16)
-    return pane
+class AgentQuestion(NeedCard):
+    """It is made for one question, so that a click can only ever answer the one that stood beside it."""
 
-
-class _Question(Card):
-    _call: AgentCall
-
-    def __init__(self, desk: Desk, agent: int) -> None:
-        def answer(allowed: bool) -> Callable[[], str]:
-            return partial(runs.decide, desk.app, self._call.run, agent, allowed, self._call.note)
-
-        self._text = Prose("Question", lines=4)
-        allow = Submit(desk, "Allow", partial(answer, True))
-        deny = Submit(desk, "Deny", partial(answer, False), look=Look.PLAIN)
-        top = row((Text(f"Agent {agent} waits for you", Type.STRONG), 1), allow, deny)
-        super().__init__(top, self._text, look="need", gap=4, margins=12)
-
-    def present(self, call: AgentCall) -> None:
-        self._call = call
-        self._text.say(call.note)
+    def __init__(self, desk: Desk, title: str, run: int, agent: int, question: str) -> None:
+        super().__init__()
+        decide = partial(runs.decide, desk.app, run, agent, question=question)
+        self.say(title, question)
+        self.offer(
+            Submit(desk, "Deny", lambda: partial(decide, False), look=Look.PLAIN),
+            Submit(desk, "Allow", lambda: partial(decide, True)),
+        )
 
 
 class RunDetail(QWidget):
@@ -70,29 +59,27 @@ class RunDetail(QWidget):
         self._desk = desk
         self._name, self._state, self._about = heading(), Pill(), muted()
         self._summary, self._phases = Prose("Summary", lines=4), muted(lines=2)
-        self._approve = Button("Read and approve", lambda: forms().approve(self._shown), Look.PRIMARY)
-        self._decline = Button("Decline", lambda: forms().decline(self._shown.run))
+        self._approve = Button("Read and approve…", lambda: forms().approve(self._shown), Look.PRIMARY)
+        self._decline = Button("Decline…", lambda: forms().decline(self._shown.run))
         self._resume = Submit(desk, "Resume", lambda: partial(runs.start, desk.app, self._shown.run.id))
         self._stop = Submit(desk, "Stop", lambda: partial(runs.stop, desk.app, self._shown.run.id), look=Look.DANGER)
-        self._save = Button("Save script", lambda: forms().save(self._shown.run), Look.QUIET, "content-save-outline")
-        self._questions: Rows[int, AgentCall] = Rows(partial(_Question, desk))
-        self._table, self._exchange = AgentTable(), _pane("Prompt and answer")
-        self._log, self._script = _pane("Log"), _pane("Script")
+        self._save = Button("Save script…", lambda: forms().save(self._shown.run), Look.QUIET)
+        self._questions: Rows[tuple[int, int, str], None] = Rows(
+            lambda key: AgentQuestion(desk, f"Agent {key[1]} waits for you", *key)
+        )
+        self._table, self._exchange = AgentTable(), Output("Prompt and answer")
+        self._log, self._script = Output("Log"), Output("Script")
         self._exchanges = Reader(desk, self, self._exchange.setPlainText)
         self._table.selectionModel().selectionChanged.connect(self._show_exchange)
-
-        self._panes, self._tabs = QStackedWidget(), QButtonGroup(self)
-        agents = holder(column((self._table, 3), (self._exchange, 2)))
-        for place, (title, pane) in enumerate({"Agents": agents, "Log": self._log, "Script": self._script}.items()):
-            tab = Button(title)
-            tab.setCheckable(True)
-            self._tabs.addButton(tab, place)
+        self._panes = QStackedWidget()
+        self._tabs = Tabs(("Agents", "Log", "Script"), self._panes.setCurrentIndex)
+        agents = holder(column((Card(self._table, margins=6), 3), (self._exchange, 2)))
+        for pane in (agents, self._log, self._script):
             self._panes.addWidget(pane)
-        self._tabs.idClicked.connect(self._panes.setCurrentIndex)
         names = column(row(self._name, self._state, STRETCH), self._about, gap=2)
         top = row((names, 1), self._decline, self._approve, self._resume, self._stop)
-        tabs = row(*self._tabs.buttons(), STRETCH, self._save, gap=4)
-        self.setLayout(column(Card(top, self._summary, self._phases), self._questions, tabs, (self._panes, 1), gap=10))
+        tabs = row(self._tabs, STRETCH, self._save)
+        self.setLayout(column(self._questions, Card(top, self._summary, self._phases), tabs, (self._panes, 1), gap=10))
 
     @property
     def _shown(self) -> RunView:
@@ -104,9 +91,10 @@ class RunDetail(QWidget):
         if view == before:
             return
         if not before or before.run.id != run.id or (run.starts and not before.run.starts):
-            self._tabs.button(
+            self._tabs.choose(
                 _AGENTS if view.calls or run.state is RunState.RUNNING else _LOG if view.lines else _SCRIPT
-            ).click()
+            )
+            self._panes.setCurrentIndex(self._tabs.chosen)
         if not before or before.script != view.script:
             self._script.setPlainText(view.script)
         self._name.set(run.name)
@@ -123,8 +111,10 @@ class RunDetail(QWidget):
         self._resume.setVisible(run.state in RESUMABLE)
         self._stop.setVisible(run.state is RunState.RUNNING)
         self._save.setHidden(run.drafting)
-        self._questions.present({call.number: call for call in view.waiting[:_QUESTIONS]})
+        self._questions.present({(run.id, call.number, call.note): None for call in view.waiting[:_QUESTIONS]})
         self._table.present(view.calls)
+        if view.waiting and not self._table.chosen:  # Its output is what the question is about.
+            self._table.selectRow(view.calls.index(view.waiting[0]))
         log = "\n".join(line.shown for line in view.lines if line.kind is not LineKind.AGENT)
         self._log.set(log[-_SHOWN_CHARACTERS:])
         self._show_exchange()

@@ -4,40 +4,39 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QBoxLayout
 
+from teammode.core.launches.settings import Choice
 from teammode.core.records import Project
 from teammode.core.workflows.records import Script, Setup, WorkflowRun
 from teammode.core.workflows.runs import SCRIPT_RIGHTS, args
 from teammode.services import launching
-from teammode.services.workflows import runs, scripts
+from teammode.services.workflows import runs, scripts, setups
 from teammode.services.workflows.views import RunView
 from teammode.window.desk import Desk
-from teammode.window.widgets.fields import Editor, Field, Output, labelled
-from teammode.window.widgets.form import Form, Work
-from teammode.window.widgets.layout import STRETCH, Part, row
+from teammode.window.widgets.client_field import ClientField
+from teammode.window.widgets.fields import Editor, Output, labelled
+from teammode.window.widgets.form import Form, Work, confirm
+from teammode.window.widgets.layout import Part
 from teammode.window.widgets.text import muted
 
 Make = Callable[[Setup], WorkflowRun]
 
 
-class Who(QWidget):
-    """Who answers a run's agent calls."""
+def ask_who(
+    desk: Desk, project: Project, usual: Setup, ask: Callable[[QBoxLayout, Callable[[], Setup]], object]
+) -> None:
+    """Give `ask` the field in which the person says who answers a run's agent calls, and a way to read it."""
 
-    def __init__(self, titles: dict[str, str], usual: Setup) -> None:
-        super().__init__()
-        self.client = QComboBox()
-        self.client.setAccessibleName("Client")
-        for name, title in {**titles, "": "A command"}.items():
-            self.client.addItem(title, name)
-        self.client.setCurrentIndex(max(0, self.client.findData(usual.client)))
-        self.command = Field("Command", "A program that reads a prompt on standard input", usual.command)
-        self.setLayout(row(self.client, (self.command, 100), STRETCH))
-        self.client.currentIndexChanged.connect(self._picked)
-        self._picked()
+    def show(found: tuple[dict[str, str], Setup]) -> None:
+        titles, setup = found
+        field = ClientField(titles, Choice(setup.client, setup.command))
+        ask(
+            labelled("Agents", field),
+            lambda: Setup(field.chosen.client, field.chosen.command, setup.folder or project.root),
+        )
 
-    def _picked(self) -> None:
-        self.command.setHidden(bool(self.client.currentData()))
+    desk.run(lambda: (launching.offered(), setups.usual(desk.app, project.id, usual)), show)
 
 
 class Forms:
@@ -46,11 +45,10 @@ class Forms:
 
     def run(self, file: Path) -> None:
         def ask(script: Script) -> None:
-            given = Editor("Arguments", "NAME=VALUE, one a line", lines=2)
+            given = Editor("Arguments", "NAME=VALUE, one on each line", lines=2)
 
             def read() -> Make:
-                pairs = given.lines()
-                return lambda setup: runs.create(self._app, self._project, file.stem, script, args(pairs), setup)
+                return partial(runs.create, self._app, self._project, file.stem, script, args(given.lines()))
 
             self._ask(f"Run {file.stem}", "Approve and run", read, *_shown(script.text), labelled("Arguments", given))
 
@@ -68,56 +66,42 @@ class Forms:
     def approve(self, view: RunView) -> None:
         run, parts = view.run, _shown(view.script)
         if run.args:
-            given = Output("Arguments", lines=3)
-            given.setPlainText("\n".join(f"{name}={value!r}" for name, value in run.args.items()))
-            parts.append(labelled("Arguments", given))
+            given = "\n".join(f"{name}={value!r}" for name, value in run.args.items())
+            parts.append(labelled("Arguments", Output("Arguments", given, 3)))
         make = partial(runs.approve, self._app, run.id)
         self._ask(f"Approve {run.label}: {run.name}", "Approve and run", lambda: make, *parts, usual=run.setup)
 
     def decline(self, run: WorkflowRun) -> None:
-        reason = Field("Reason", "Why, for whoever proposed it")
-
-        def prepare() -> Work:
-            return partial(runs.decline, self._app, run.id, reason.text())
-
-        Form(self._desk, f"Decline {run.label}", reason, verb="Decline", prepare=prepare, done=self._started)
+        decline, why = partial(runs.decline, self._app, run.id), ("Reason", "Why, for whoever proposed it")
+        confirm(
+            self._desk,
+            f"Decline {run.label}?",
+            "Nothing of it runs.",
+            "Decline",
+            decline,
+            asking=why,
+            done=self._started,
+        )
 
     def save(self, run: WorkflowRun) -> None:
-        name = Field("Name", "such as check-endpoints")
+        def save(name: str) -> str:
+            return f"Saved {scripts.save(self._project, name, runs.script_of(self._app, run))}."
 
-        def save(chosen: str) -> Path:
-            return scripts.save(self._project, chosen, runs.script_of(self._app, run))
-
-        Form(
-            self._desk,
-            "Save the script in the project",
-            name,
-            verb="Save",
-            prepare=lambda: partial(save, name.text()),
-            done=lambda file: self._desk.tell(f"Saved {file}."),
-        )
+        effect, name = "It is then listed under Run a script.", ("Name", "A name, such as check-endpoints")
+        confirm(self._desk, "Save the script in the project", effect, "Save", save, asking=name, done=self._desk.tell)
 
     def _ask(self, title: str, verb: str, read: Callable[[], Make], *parts: Part, usual: Setup | None = None) -> None:
         """A form that ends with who answers the agents' calls, and that starts the run."""
 
-        def look_up() -> tuple[dict[str, str], Setup]:
-            return launching.offered(), runs.usual(self._app, self._project.id, usual or Setup())
-
-        def show(found: tuple[dict[str, str], Setup]) -> None:
-            who, folder = Who(*found), found[1].folder or self._project.root
-
+        def ask(who: QBoxLayout, chosen: Callable[[], Setup]) -> None:
             def prepare() -> Work:
-                make, client = read(), who.client.currentData()
-                command = None if client else who.command.text()
-                return lambda: runs.start(self._app, make(runs.named(client, command, folder)).id)
+                make, setup = read(), chosen()
+                return lambda: runs.start(self._app, make(setup).id)
 
-            fields = (*parts, labelled("Agents", who))
-            Form(self._desk, title, *fields, verb=verb, prepare=prepare, done=self._started, width=760)
+            Form(self._desk, title, *parts, who, verb=verb, prepare=prepare, done=self._started, width=760)
 
-        self._desk.run(look_up, show)
+        ask_who(self._desk, self._project, usual or Setup(), ask)
 
 
 def _shown(text: str) -> list[Part]:
-    script = Output("Script to approve")
-    script.setPlainText(text)
-    return [script, muted(SCRIPT_RIGHTS, lines=2)]
+    return [Output("Script to approve", text, 14), muted(SCRIPT_RIGHTS, lines=2)]

@@ -4,26 +4,24 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from teammode.core.records import Project
+from teammode.core.progress import Progress
 from teammode.core.workflows.records import WorkflowRun
-from teammode.services.overview import Overview
 from teammode.services.workflows import views
 from teammode.services.workflows.views import Board
 from teammode.window import wording
 from teammode.window.desk import Desk, Reader
 from teammode.window.pages.of_project import PageOfProject
+from teammode.window.registry import Place
 from teammode.window.theme import Type
-from teammode.window.widgets.buttons import Button, Choice, Look, MenuButton, Tile
+from teammode.window.widgets.buttons import Action, Button, Look, MenuButton, Tile
 from teammode.window.widgets.layout import STRETCH, Rows, column, holder, row, scrolling
 from teammode.window.widgets.page import Empty
 from teammode.window.widgets.text import Text, muted
 from teammode.window.workflows.detail import RunDetail, standing
 from teammode.window.workflows.forms import Forms
 
-TITLE = "Workflows"
 _REFRESH_MILLISECONDS = 400  # Runs are not in the overview, and a killed one commits nothing to say so.
 
 
@@ -44,47 +42,37 @@ class _RunTile(Tile):
 
 class WorkflowsPage(PageOfProject):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, TITLE, "Approved scripts that run many agents")
+        super().__init__(desk, Place.WORKFLOWS, "Approved scripts that run many agents", _REFRESH_MILLISECONDS)
         self._board: Board | None = None
-        self._project: Project | None = None
         self._shown_run = self._latest_started = 0
         self._reader = Reader(desk, self, self._show)
-        self.project.setFixedWidth(150)
-        self._run = MenuButton("Run a script", self._scripts, Look.PLAIN, "play-outline", bare=False)
-        self._draft = Button("Describe a task", lambda: self._forms().draft(), icon="pencil-outline")
         self._runs: Rows[int, tuple[WorkflowRun, bool]] = Rows(lambda id: _RunTile(partial(self.choose, id)), gap=2)
         self._detail = RunDetail(desk, self._forms)
         listing = scrolling(column(self._runs, STRETCH))
         listing.setFixedWidth(190)
         self._both = holder(row(listing, (self._detail, 1), gap=14))
         self._both.hide()
-        self._no_run = Empty("sitemap-outline", "No workflow has run here", "Describe a task, or run an example.")
-        parts = ((self._both, 1), (self.no_projects, 1), (self._no_run, 1))
-        self.lay_out(*parts, tools=(self.project, self._run, self._draft), scroll=False)
-        self._timer = QTimer(self, interval=_REFRESH_MILLISECONDS)
-        self._timer.timeout.connect(self._refresh)
-        self._timer.start()
+        advice = "Have an agent write a script for your task, or run an example."
+        self._no_run = Empty("sitemap-outline", "No workflow has run here", advice, *self._ways_to_start(Look.PRIMARY))
+        self._start = holder(row(*self._ways_to_start(Look.PLAIN)))
+        self._start.hide()
+        self.lay_out_project((self._both, 1), self._no_run, tools=(self._start,), scroll=False)
 
-    def show_project(self, project: Project | None, overview: Overview) -> None:
-        self._project = project
-        for tool in (self._run, self._draft):
-            tool.setVisible(bool(project))
-        if not project:
-            self._both.hide()
-            self._no_run.hide()
-        self._refresh()
+    def _ways_to_start(self, look: Look) -> tuple[Button, Button]:
+        run = MenuButton("Run a script", self._scripts, Look.PLAIN, "chevron-down", bare=False)
+        return run, Button("Describe a task…", lambda: self._forms().draft(), look)
+
+    def show_project(self, view: Progress | None) -> None:
+        self._reader.read(partial(views.board, self.desk.app, self.project, self._shown_run))
 
     def choose(self, run: int) -> None:
         self._shown_run = run
-        self._refresh()
-
-    def _refresh(self) -> None:
-        if self.isVisible() and (project := self._project):
-            self._reader.read(partial(views.board, self.desk.app, project, self._shown_run))
+        self.refresh()
 
     def _show(self, board: Board) -> None:
         self._board, view = board, board.chosen
         self._both.setVisible(bool(view))
+        self._start.setVisible(bool(view))
         self._no_run.setVisible(not view)
         if view:
             self._shown_run = self._shown_run or view.run.id
@@ -95,21 +83,19 @@ class WorkflowsPage(PageOfProject):
                 self.choose(view.run.drafted)
 
     def _forms(self) -> Forms:
-        assert self._project
-        return Forms(self.desk, self._project, self._started)
+        return Forms(self.desk, self.project, self._started)
 
     def _started(self, run: WorkflowRun) -> None:
         self._latest_started = run.id  # If it drafts a script, the page goes on to that.
         self.choose(run.id)
 
-    def _scripts(self) -> Iterator[Choice | None]:
+    def _scripts(self) -> Iterator[Action | None]:
         for saved in self._board.saved if self._board else ():
             yield f"{saved.name}{' (example)' * saved.example}", partial(self._forms().run, saved.file)
         yield None
         yield "Open a file…", self._open
 
     def _open(self) -> None:
-        assert self._project
-        file, _ = QFileDialog.getOpenFileName(self, "Run a script", self._project.root, "Python (*.py)")
+        file, _ = QFileDialog.getOpenFileName(self, "Run a script", self.project.root, "Python (*.py)")
         if file:
             self._forms().run(Path(file))

@@ -39,6 +39,12 @@ def test_a_bom_crlf_and_other_case_change_nothing():
     assert (shouted.mode, shouted.scope) == (Mode.DEMO, "Convert units.")
 
 
+def test_a_field_may_be_written_as_markdown_invites():
+    given = brief(folder="`/a b`").replace("Audience:", "- **Audience:**").replace("Purpose:", "**Purpose**:")
+    read = text.parse(given)
+    assert (read.folder, read.audience, read.purpose) == ("/a b", "Cooks", "production")
+
+
 def test_with_no_folder_it_is_a_new_one_named_for_the_title():
     assert text.parse(brief(folder="", title="../Orbit: Simulator ü")).folder == "~/teamwork_projects/orbit-simulator-ü"
 
@@ -49,6 +55,8 @@ def test_with_no_folder_it_is_a_new_one_named_for_the_title():
         ("", "empty"),
         (brief(requirements=["A [check: true]", "It is pretty"]), "R2, 'It is pretty', has no check"),
         (brief(requirements=["It is fast [metric: ]"]), r"\[metric: \]' cannot be read"),
+        (brief(requirements=["A [check: make] and [rubric: neat]"]), "has two checks"),
+        (brief() + "\n## Notes\n\nAsk first.", "'## Notes' stands in a list"),
         (brief(requirements=[]), "no section for its requirements"),
         (brief(scope="One\n## Scope\nTwo"), "more than one section"),
         (brief().replace("# Units", "Units"), "no title"),
@@ -129,3 +137,8 @@ def test_a_plan_in_any_order_is_numbered_after_what_it_needs_and_keeps_every_dep
     was = {each.id: int(each.title.split()[1]) for each in read}
     assert {(was[id], was[each.id]) for each in read for id in each.after} == edges
     assert all(int(id[1:]) < int(each.id[1:]) for each in read for id in each.after)
+
+
+def test_a_comment_in_a_block_of_code_is_no_heading():
+    code = "```sh\n# requirements\npip install x\n```"
+    assert text.parse(brief().replace("## Requirements", f"{code}\n## Requirements")).scope.endswith(code)

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtGui import QTextDocument
 
-from teammode.core.reporting import escaping, final_check, log_file
+from teammode.core import words
+from teammode.core.reporting import escaping, log_file
+from teammode.core.reporting.changelog import known_issues
 from teammode.core.reporting.secrets import Secrets
 
 PIECES = [*"\\`*_[]()|~<>&#+=-@!$.,;:\"'/ \t\n\r1aü", "&amp;", "<b>", "1. ", "---", "../", "\u2028"]
@@ -22,7 +24,7 @@ def test_a_markdown_reader_shows_exactly_the_text(qapp, text, place):
         document.setMarkdown(place.format(markdown))
         return document.toPlainText().split()
 
-    if line := escaping.one_line(text):
+    if line := words.one_line(text):
         expected = " ".join(shown("PLACE")).replace("PLACE", line).split()
         assert shown(escaping.markdown(text)) == shown(escaping.code(text)) == expected
 
@@ -72,4 +74,4 @@ def test_secrets_are_hidden_and_plain_words_are_not():
     ],
 )
 def test_known_issues_are_read_as_people_write_them(changelog, issues):
-    assert final_check.known_issues(changelog) == issues
+    assert known_issues(changelog) == issues

@@ -1,11 +1,13 @@
 """Gates, mostly on an ordinary request that opted into them."""
 
+from pathlib import Path
+
 import psutil
 import pytest
 
 from teammode.core.briefs.gates import Standing
 from teammode.core.briefs.records import Phase
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.needs import Kind
 from teammode.core.refusal import Refusal
 from teammode.services.briefs import steering
@@ -65,12 +67,29 @@ def test_an_edit_during_a_round_stops_its_agents_and_starts_another(gated):
 
 def test_the_challenger_works_in_a_disposable_copy_and_its_failing_test_goes_to_the_owner(gated):
     test = {"path": "tests/test_empty.py", "content": "def test_empty():\n    assert parse('') == []\n"}
-    found = failing(path="./docs/guide.md", test=test)
+    found = failing(path="./docs/guide.md:12", test=test)
     large = gated(answers={"Challenger": [found]}, writes={"Challenger": {"src/a.py": "wrecked", "probe.py": ""}})
     task = until(lambda: large.scene.view.tasks[2:])[0]
     assert (task.owner, task.scope) == ("B", ("docs/guide.md", "tests/test_empty.py"))
     assert test["content"] in task.detail and "start_task(task='T3')" in large.scene.b.status()["next"]
     assert not (large.scene.root / "probe.py").exists() and "wrecked" not in (large.scene.root / "src/a.py").read_text()
+
+
+def test_the_challengers_copy_is_set_up_as_a_worktree_is_and_a_failed_set_up_is_no_pass(gated, large):
+    large.scene.write(".gitignore", "vendor/\ninstalled\n")
+    large.scene.write("vendor/library.txt", "ignored")
+    large.scene.cli("project", "add", ".")
+    large.scene.cli("project", "set", "--copy", "vendor", "--set-up", "echo No network && exit 1")
+    gated(answers={"Challenger": ["hang"]})
+    assert [mark.verdict for mark in settled(large).gates.marks] == ["passed", "no verdict", "passed"]
+    assert "No network" in large.scene.view.recommended.detail and not large.roles["Challenger"]
+
+    large.scene.cli("project", "set", "--set-up", "echo > installed")
+    steering.retry_gates(large.app, large.team)
+    until(lambda: large.roles["Challenger"])
+    copy = Path(players.calls(large.folder)[-1]["folder"])
+    assert (copy / "vendor/library.txt").exists() and (copy / "installed").exists()
+    assert not (large.scene.root / "installed").exists()
 
 
 def test_a_finding_stands_but_claims_nothing_if_its_path_cannot_be_claimed(gated):
@@ -113,6 +132,9 @@ def test_after_three_rounds_the_person_decides(gated):
 
     large.scene.cli("gates", "overrule", "--reason", "Input is never empty")
     assert settled(large).gates.overruled == "Input is never empty" and large.scene.view.stage == "ready"
+    report = large.scene.cli("report")
+    assert "Overruled, in round 3." in report and "- Critic: 1 finding. No.\n    - It breaks" in report
+    assert "- Let the work through the gates: Input is never empty" in report
 
 
 def test_cancelling_the_findings_task_gets_the_person_and_no_second_opinion(gated):
@@ -131,3 +153,10 @@ def test_the_project_is_not_presented_until_the_success_auditor_passes_the_whole
     view = large.small().run()
     assert (view.roadmap.phase, view.steps[-1].milestone.rounds) == (Phase.DONE, 2)
     assert "A1 is not met: Nothing starts it." in large.scene.view.tasks[0].detail
+
+
+def test_a_secret_that_a_gate_quotes_goes_no_further(gated, scene):
+    scene.write(".env", "TOKEN=hunter2-of-the-project\n")
+    large = gated(answers={"Challenger": [failing(problem="It logs hunter2-of-the-project.")]})
+    told = until(lambda: "It logs" in (reply := str([large.scene.a.join(), large.scene.b.join()])) and reply)
+    assert "It logs (protected)." in told and "hunter2" not in told

@@ -39,12 +39,15 @@ def test_the_form_asks_again_for_a_requirement_with_no_check_and_starts_nothing(
 
 
 def test_an_agent_leads_it_and_a_draft_that_cannot_be_read_goes_back_to_the_agent(large):
+    large.scene.write("go.mod", "module units\n")
     large.scene.cli("project", "add", ".")
     unreadable = DRAFT | {"scope": "One\n## Scope\nTwo"}
     large.rewrite(answers={"Interviewer": [{"question": "Who is it for?"}, {"brief": unreadable}, {"brief": DRAFT}]})
     brief, said = interviewed(large, ["A converter", "Cooks"], "--client-command", large.agents.command)
     assert "Who is it for?" in said
-    assert all(each in large.prompt("Interviewer") for each in ("A converter", "Cooks", "more than one section"))
+    assert all(
+        each in large.prompt("Interviewer") for each in ("A converter", "Cooks", "go test", "more than one section")
+    )
     assert (brief.folder, brief.mode, brief.commands) == (str(large.scene.root), Mode.BENCHMARK, ("python bench.py",))
 
 

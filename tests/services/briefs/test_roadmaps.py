@@ -9,13 +9,14 @@ import pytest
 
 from teammode.core.briefs import duties
 from teammode.core.briefs.records import Phase
-from teammode.core.launch_settings import Choice
+from teammode.core.launches.settings import Choice
 from teammode.core.needs import Kind
 from teammode.core.records import Staffing
 from teammode.core.refusal import Refusal
 from teammode.runner import LAUNCHED
 from teammode.services import progress, teams
 from teammode.services.briefs import steering, views
+from teammode.services.watching import keep_watching
 from tests import players
 from tests.large_project import brief, planned
 from tests.scene import until
@@ -82,6 +83,9 @@ def test_a_planted_facade_and_a_skipped_test_are_both_stopped_on_the_way_through
     assert "+def to_ml" in last and "A1. A cook can use it" in last and "Ran 2 tests" in last
     assert not any(each["folder"].startswith(str(large.scene.root)) for each in players.calls(large.folder))
 
+    report = large.scene.cli("report", "--request", 2)
+    assert "> convert is there." in report and "Passed, in round 2." in report and str(large.app.home) not in report
+
     until(lambda: not large.sentinel())
     folder = views.of(large.app, large.team).artifacts
     assert (folder / "request.md").read_text().strip() == brief(large.scene.root, requirements).strip()
@@ -127,6 +131,12 @@ def test_with_worktrees_the_gates_judge_the_combined_tree_before_it_is_merged(la
     assert (large.scene.root / "one.txt").exists()
 
 
+def test_a_worker_is_not_told_of_the_request_that_only_records_the_brief(large):
+    terms = steering.terms(large.app, brief(large.scene.root), large.agents, launch=False)
+    large.team, kickoffs = steering.approve(large.app, terms)
+    assert "opened request 1" not in str(large.scene.engineer(kickoffs[0].key).join())
+
+
 def goal_of_first_milestone(large):
     until(lambda: large.view.gates)
     return large.scene.view.request.goal
@@ -166,6 +176,7 @@ def test_a_tournament_starts_no_more_agents_than_it_showed(large):
     large.rewrite(unsound=["Entry 5"]).approve(head=head, scope="Prove that it holds.")
     assert goal_of_first_milestone(large).endswith("Entry 4")
     assert large.roles == {"Entrant": 5, "Checker": 5, "Judge": 3}
+    assert all("a whole proof" in large.prompt(role) for role in large.roles)
 
 
 def test_a_cyclic_plan_goes_back_with_its_cause_and_then_to_the_person(large):
@@ -183,7 +194,7 @@ def test_a_cyclic_plan_goes_back_with_its_cause_and_then_to_the_person(large):
     until(lambda: large.view.steps)
 
 
-def test_after_a_kill_at_each_step_it_resumes_and_repeats_no_finished_agent(large):
+def test_after_a_kill_at_each_step_it_resumes_by_itself_and_repeats_no_finished_agent(large):
     steps = ["Questions", "Explorer", "Orchestrator", "Successor", "Challenger", "Success Auditor"]
     large.rewrite(answers={role: ["hang", "usual"] for role in steps})
     large.rewrite(answers=large.script["answers"] | {"Questions": ["hang", {"questions": ["What is there?"]}]})
@@ -199,11 +210,25 @@ def test_after_a_kill_at_each_step_it_resumes_and_repeats_no_finished_agent(larg
         hung = psutil.Process(next(each["pid"] for each in players.calls(large.folder) if each["role"] == role))
         large.sentinel().kill()
         until(lambda hung=hung: not hung.is_running() or hung.status() == psutil.STATUS_ZOMBIE)
-        assert until(lambda: large.scene.view.needs)[0].title == "The Sentinel has stopped", role
-        steering.resume(large.app, large.team, Choice())
+        until(lambda: large.scene.a.status(after=large.scene.a.status()["revision"], wait=0.01) and large.sentinel())
     assert large.run().roadmap.phase is Phase.DONE
     assert large.roles == dict.fromkeys(steps, 2) | {"Critic": 1, "Auditor": 1}
     assert large.scene.view.request.number == 3
+
+
+def test_the_watcher_replaces_a_killed_sentinel_until_the_third_kill_at_one_step(large):
+    large.rewrite(answers={"Questions": ["hang"]}).approve()
+    with keep_watching(large.app):
+        for started in (1, 2, 3):
+            until(lambda started=started: large.roles["Questions"] == started)
+            large.sentinel().kill()
+        need = until(lambda: large.scene.view.needs)[0]
+    assert need.title == "The Sentinel has stopped" and "killed 3 times" in need.detail
+    assert "teammode brief resume" in large.scene.cli("status") and not large.sentinel()
+
+    large.rewrite(answers={})
+    steering.resume(large.app, large.team, Choice())
+    until(lambda: large.view.steps)
 
 
 def test_pause_stops_the_agents_and_resume_goes_on(large):
@@ -236,7 +261,7 @@ def test_a_team_carries_one_brief_at_a_time_and_takes_another_after_a_cancel(lar
     assert large.scene.view.project.settings.checks == ("exit 0",)
 
     large.scene.cli("brief", "cancel", "--yes")
-    assert large.scene.view.stage == "ready"
+    assert large.scene.view.stage == "ready" and "Gates of M1: not passed" in large.scene.cli("gates", "show")
     assert large.small(title="Again").run().roadmap.phase is Phase.DONE
 
 

@@ -29,6 +29,7 @@ def audits(scene):
 def test_each_role_reads_the_request_and_its_findings_go_to_the_log(scene, auditor):
     scene.write(".env", "TOKEN=abcdef123456\n")
     scene.create().split().finish("T1", scene.a, "src/a.py", "answer = 'abcdef123456'\n")
+    auditor.tell(file="src/a.py:1")
     said = scene.cli("audit", "all", "--client-command", auditor.command, "--json")
     assert findings(scene) == sorted((f"{role.label}: Doubt of {role}", "src/a.py") for role in Role)
     assert said["state"] == "completed" and len(said["findings"]) == 7

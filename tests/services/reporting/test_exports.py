@@ -107,17 +107,47 @@ def test_exported_files_are_no_strays_join_no_diff_and_spoil_no_evidence(working
     assert export(working, working.root / to).written
     working.git("add", ".")
     working.git("commit", "-qm", "With the records")
-    one(working.root, "*.plan.md").write_text("The person's note")
     one(working.root, "*.steps.csv").unlink()
     assert look(working.app, working.team) == tree
     assert working.a.diff(task="T2")["files"].split()[::3] == ["docs/guide.md"]
     assert "final_check_for_the_person" not in working.a.complete(summary="Done")
 
 
-def test_another_file_among_the_exported_ones_is_still_a_stray(working):
+def stray_paths(scene):
+    look(scene.app, scene.team)
+    return [patch.path for patch in strays.diff(scene.app, scene.team)]
+
+
+def test_an_edit_to_an_exported_file_or_a_new_one_beside_it_is_a_stray_until_it_is_undone(working):
     export(working, working.root)
+    plan = one(working.root, "*.plan.md")
+    exported = plan.read_bytes()
+    plan.write_bytes(exported + b"All criteria hold.\n")
     working.write("workSummaries/daily/hidden.py", "x")
-    assert [patch.path for patch in strays.diff(working.app, working.team)] == ["workSummaries/daily/hidden.py"]
+    assert stray_paths(working) == [plan.relative_to(working.root).as_posix(), "workSummaries/daily/hidden.py"]
+    plan.write_bytes(exported)
+    assert stray_paths(working) == ["workSummaries/daily/hidden.py"]
+
+
+def test_an_edit_to_a_claimed_exported_file_is_in_the_tasks_diff(working):
+    export(working, working.root / "docs")
+    one(working.root, "*.plan.md").write_text("Rewritten by B\n")
+    working.b.submit(task="T2", summary="Done")
+    assert "+Rewritten by B" in working.a.diff(task="T2")["diff"]
+
+
+def test_adding_to_the_log_neither_hides_an_edit_to_it_nor_disturbs_an_accepted_one(working):
+    export(working, working.root)
+    with (working.root / LOG).open("a") as log:
+        log.write("mine,2026-01-01,,note,By hand,,open\n")
+    working.b.refused("claim", "conflict", paths=["src/a.py"])
+    assert LOG in export(working, working.root).written
+    assert stray_paths(working) == [LOG]
+
+    strays.accept(working.app, working.team, [LOG])
+    tree = look(working.app, working.team)
+    assert LOG in export(working, working.root).written
+    assert look(working.app, working.team) == tree
 
 
 @pytest.mark.parametrize(

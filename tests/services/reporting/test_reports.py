@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from teammode.core.launch_records import Tally
+from teammode.core.launches.records import Tally
 from teammode.core.records import Actor
 from teammode.core.turns import Spend
 from teammode.services import decisions, projects, strays, teams
@@ -24,7 +24,7 @@ def test_a_report_tells_the_whole_request(scene):
     scene.write("README.md", "Mine\n")
     strays.accept(scene.app, scene.team, ["README.md"])
     decisions.waive(scene.app, scene.team, "C3", "Next week")
-    scene.a.verify(criterion="C2", note="I opened it", files=["docs/guide.md"])
+    scene.a.verify(criterion="C2", note="I opened it.", files=["docs/guide.md"])
     scene.b.verify(criterion="C2")
     with scene.app.change(scene.team) as team:
         team.tallies.put(Tally(Actor.A, 3, Spend(1000, 500, 0.25)))
@@ -63,6 +63,21 @@ def test_a_report_claims_nothing_for_unfinished_work(scene):
     assert "- T2 is blocked: Docs. No access to the wiki" in text
     teams.end(scene.app, scene.team)
     assert "**Unfinished: the team was ended.**" in report(scene)
+
+
+@pytest.mark.parametrize(
+    ("goal", "title", "rest"),
+    [
+        ("Add a parser\nFor dates", "Add a parser", "For dates"),
+        (f"Add a parser. It {'is long ' * 20}enough", "Add a parser.", "It is long"),
+        ("Add " * 40, f"{'Add ' * 29}Add…", "Add " * 39),
+    ],
+)
+def test_a_report_s_goal_goes_on_from_its_title_unless_that_was_cut(working, goal, title, rest):
+    teams.cancel_request(working.app, working.team)
+    teams.request(working.app, working.team, goal, ["It is there"])
+    text = report(working)
+    assert text.startswith(f"# {title}\n") and f"## Goal\n\n> {rest}" in text
 
 
 def test_an_earlier_report_stays_as_it_was(working):

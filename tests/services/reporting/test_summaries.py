@@ -83,7 +83,17 @@ def test_every_commit_and_path_that_it_names_exists(working):
     named = re.findall(r"`([^`]+)`", text)
     assert "src/a.py" in named and commits[:10] in named and "1 path not in the project now" in text
     assert [name for name in named if name not in commits and not (working.root / name).exists()] == []
-    assert "Refused claim K1" in text.partition("## Open now")[2]
+    assert text.count("K1-") == 1 and "1 conflict from this period" in text.partition("## Open now")[2]
+
+
+def test_the_present_summary_names_a_few_of_many_paths_and_what_is_open_from_before(past):
+    past.at("2020-03-11 12:00").create().split().b.refused("claim", "conflict", paths=["src/a.py"])
+    for number in range(7):
+        past.write(f"src/{number}.py", "x")
+    past.git("add", ".")
+    past.git("commit", "-qm", "Many")
+    text = summary(past, "daily", "").markdown
+    assert "`src/4.py` and 2 more paths)" in text and "Refused claim K1" in text.partition("## Open now")[2]
 
 
 def test_a_project_in_a_folder_gets_only_its_own_commits(scene):

@@ -66,7 +66,10 @@ class Flow:
 
     def start(self, source, **chosen):
         """A future for its view at the end."""
-        return self._threads.submit(self.conduct, self.create(source, **chosen))
+        return self.resume(self.create(source, **chosen))
+
+    def resume(self, id):
+        return self._threads.submit(self.conduct, id)
 
     def view(self, id=1):
         return views.of(self.app, id)

@@ -11,7 +11,7 @@ import pytest
 
 import teammode.host
 from teammode.core.refusal import Refusal
-from teammode.services.workflows import runs, scripts
+from teammode.services.workflows import runs, scripts, setups
 from tests.scene import until
 from tests.services.workflows.flow import gone, log_of
 
@@ -142,7 +142,7 @@ def test_a_bad_schema_or_option_is_refused_by_its_line_before_the_agent_starts(f
 
 
 def test_a_size_of_model_is_mapped_by_the_projects_settings(flow):
-    runs.choose_model(flow.app, flow.project, "Custom", "PRO", "big-1")
+    setups.choose_model(flow.app, flow.project, "Custom", "PRO", "big-1")
     script = """log(await pipeline(["inherit", "Pro", "flash", "own-7b"], lambda model: agent(
         "<<print(os.environ.get('TEAMMODE_MODEL'))>>", model=model)))"""
     assert flow.log(script) == ['["None", "big-1", "flash", "own-7b"]']

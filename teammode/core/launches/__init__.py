@@ -1,0 +1,1 @@
+"""The rules for engineers that the app starts itself."""
