@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -32,12 +33,17 @@ def run(*command: object) -> None:
         sys.exit(status)
 
 
+def made_by_another_python() -> bool:
+    settings = VENV / "pyvenv.cfg"
+    return settings.exists() and f"= {sysconfig.get_python_version()}" not in settings.read_text()
+
+
 def install(extras: str) -> None:
     stamp = VENV / f"installed{extras}"
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if not stamp.exists() or stamp.read_text() != wanted:
         print("Installing into .venv", file=sys.stderr)
-        venv.create(VENV, with_pip=True)
+        venv.create(VENV, with_pip=True, clear=made_by_another_python())
         run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}")
         stamp.write_text(wanted)
 
@@ -65,8 +71,8 @@ def test(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python is at hand)
-        sys.exit("Team Mode needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036 (this file is run by whatever Python is at hand)
+        sys.exit("Team Mode needs Python 3.15 or later.")
     if sys.argv[1:2] == ["test"]:
         test(sys.argv[2:])
     else:

@@ -6,12 +6,12 @@ Hooks import this before every edit, so it keeps to `os` and plain strings.
 import os
 import sys
 
+lazy import platformdirs
+
 
 def data_folder() -> str:
     if moved := os.environ.get("TEAMMODE_HOME"):
         return os.path.abspath(os.path.expanduser(moved))
-    import platformdirs
-
     return platformdirs.user_data_dir("teammode", appauthor=False)
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from teammode.core.briefs.view import GatesView, Mark
-    from teammode.services.briefs.views import Outlook
+lazy from teammode.cli.status import advice
+lazy from teammode.core.briefs.view import GatesView, Mark
+lazy from teammode.core.needs import Kind, Need
+lazy from teammode.services.briefs.views import Outlook
 
 
-def roadmap(outlook: "Outlook") -> str:
+def roadmap(outlook: Outlook) -> str:
     view = outlook.view
     assert view.roadmap
     brief = view.roadmap.brief
@@ -24,11 +25,8 @@ def roadmap(outlook: "Outlook") -> str:
     return "\n".join([*lines, *present(outlook), "", f"The request, plan and progress are in {outlook.artifacts}"])
 
 
-def present(outlook: "Outlook") -> list[str]:
+def present(outlook: Outlook) -> list[str]:
     """The gates of the latest request, the agents at work, and what waits for the person."""
-    from teammode.cli.status import advice
-    from teammode.core.needs import Kind, Need
-
     lines = []
     if gates := outlook.view.gates:
         lines += ["", *_verdicts(gates)]
@@ -39,7 +37,7 @@ def present(outlook: "Outlook") -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def _verdicts(gates: "GatesView") -> Iterator[str]:
+def _verdicts(gates: GatesView) -> Iterator[str]:
     round = f", round {gates.round}" if gates.round else ""
     yield f"Gates of {gates.milestone or f'request {gates.request}'}{round}: {gates.standing.label}"
     for mark in gates.marks:
@@ -51,7 +49,7 @@ def _verdicts(gates: "GatesView") -> Iterator[str]:
         yield f"  You let it through: {gates.overruled}"
 
 
-def facts(outlook: "Outlook") -> dict[str, Any]:
+def facts(outlook: Outlook) -> dict[str, Any]:
     view, gates = outlook.view, outlook.view.gates
     found: dict[str, Any] = {"team": outlook.team}
     if kept := view.roadmap:
@@ -66,7 +64,7 @@ def facts(outlook: "Outlook") -> dict[str, Any]:
     return found | {"agents": list(map(asdict, outlook.agents)), "needs": list(map(asdict, view.asks))}
 
 
-def _marks(marks: tuple["Mark", ...]) -> list[dict[str, Any]]:
+def _marks(marks: tuple[Mark, ...]) -> list[dict[str, Any]]:
     return [
         (asdict(mark.judgement) if mark.judgement else {}) | {"gate": mark.gate, "verdict": mark.verdict}
         for mark in marks

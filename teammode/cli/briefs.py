@@ -14,6 +14,9 @@ from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at, te
 from teammode.cli.gates import Client, Command, Model
 from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Code, Refusal
+lazy from teammode.cli import interview
+lazy from teammode.core.briefs import routes, text
+lazy from teammode.services.briefs import steering, views
 
 commands = group()
 brief = group("Large projects: approve a brief once, and the team carries it through gated milestones.")
@@ -35,8 +38,6 @@ def new(
     model: Model = "",
 ) -> None:
     """Be interviewed, and get a brief to edit. Nothing starts until you approve it."""
-    from teammode.cli import interview
-
     if file.exists():
         raise Refusal(Code.CONFLICT, f"{file} exists already.", "Name another file.")
     if not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):  # Now, and not once all was answered.
@@ -48,16 +49,12 @@ def new(
 @brief.command()
 def check(file: File, route: Route = "", as_json: AsJson = False) -> None:
     """Read a brief, and show its path and its checks. Nothing is approved."""
-    from teammode.core.briefs import routes, text
-
     read = text.parse(_text(file, route))
     lines = [read.title, routes.described(read), *map(text.as_line, read.demands)]
     show(as_json, "\n".join(lines), **asdict(read), commands=read.commands, study_agents=routes.study_agents(read))
 
 
 def _text(file: Path, route: str) -> str:
-    from teammode.core.briefs import text
-
     given = text_of(file, "brief")
     return text.with_path(given, route) if route else given
 
@@ -75,8 +72,6 @@ def approve(
     as_json: AsJson = False,
 ) -> None:
     """Approve this exact text and the commands in it, and start."""
-    from teammode.services.briefs import steering
-
     agents = Choice(client, client_command, model)
     terms = steering.terms(app(), _text(file, route), agents, launch=not paste, worktrees=worktrees)
     print(terms.brief.text, "-" * 40, *terms.lines, sep="\n", file=sys.stderr)
@@ -93,8 +88,6 @@ def approve(
 @brief.command("show")
 def show_roadmap(path: Where = HERE, as_json: AsJson = False) -> None:
     """Show the roadmap, each gate's verdict, and the agents at work."""
-    from teammode.services.briefs import views
-
     outlook = views.of(app(), team_at(path))
     if not outlook.view.roadmap:
         raise Refusal(Code.INVALID, "This project's team has had no brief.", "Write one: teammode brief new")
@@ -106,8 +99,6 @@ def resume(
     path: Where = HERE, client: Client = "", client_command: Command = "", model: Model = "", as_json: AsJson = False
 ) -> None:
     """Go on after a hold-up, a kill or a reboot, with another client if you name one."""
-    from teammode.services.briefs import steering
-
     show(as_json, steering.resume(app(), team_at(path), Choice(client, client_command, model)))
 
 
@@ -116,8 +107,6 @@ def cancel(
     path: Where = HERE, yes: Annotated[bool, typer.Option("--yes", help="Confirm.")] = False, as_json: AsJson = False
 ) -> None:
     """Give the large project up. The team and all its edits stay."""
-    from teammode.services.briefs import steering
-
     if not yes:
         raise Refusal(Code.INVALID, "A cancelled brief cannot be resumed. Its files stay.", "Add --yes to confirm.")
     steering.cancel(app(), team_at(path))

@@ -1,14 +1,19 @@
 """Setting agent clients up: `connect`, `disconnect`, `doctor`, `mcp`, `serve` and `hook`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
+lazy import sys
 
 import typer
 
 from teammode.cli import internal
 from teammode.cli.door import HERE, AsJson, Where, app, group, show
-
-if TYPE_CHECKING:
-    from teammode.services.connections import FileChange
+lazy from teammode import hooks
+lazy from teammode.cli.agent import call
+lazy from teammode.clients.adapters import WEB_CHATS
+lazy from teammode.server.http import HttpServer
+lazy from teammode.services import connections
+lazy from teammode.services.connections import FileChange
+lazy from teammode.services.doctor import Health, examine
 
 commands = group()
 
@@ -19,8 +24,6 @@ Preview = Annotated[bool, typer.Option("--dry-run", help="Show what would change
 @commands.command()
 def connect(client: Client, path: Where = HERE, dry_run: Preview = False, as_json: AsJson = False) -> None:
     """Give a client Team Mode's server and, if it has them, hooks."""
-    from teammode.services import connections
-
     folder = connections.folder_for(app(), path)
     changes = connections.connect(app(), client, folder, preview=dry_run)
     view = connections.view(app(), client, folder)
@@ -31,8 +34,6 @@ def connect(client: Client, path: Where = HERE, dry_run: Preview = False, as_jso
 @commands.command()
 def disconnect(client: Client, path: Where = HERE, dry_run: Preview = False, as_json: AsJson = False) -> None:
     """Take Team Mode out of a client's settings."""
-    from teammode.services import connections
-
     folder = connections.folder_for(app(), path)
     changes = connections.disconnect(app(), client, folder, preview=dry_run)
     view = connections.view(app(), client, folder)
@@ -40,7 +41,7 @@ def disconnect(client: Client, path: Where = HERE, dry_run: Preview = False, as_
     _report(as_json, changes, dry_run, done, client=view.name)
 
 
-def _report(as_json: bool, changes: list["FileChange"], dry_run: bool, done: str, **facts: Any) -> None:
+def _report(as_json: bool, changes: list[FileChange], dry_run: bool, done: str, **facts: Any) -> None:
     warning = " (committed: keep this change out of your commits, as it names paths of this computer)"
     parts = [f"{each.verb.title()} {each.path}{warning * each.committed}\n{each.diff}\n" for each in changes]
     ending = "Nothing was changed. Leave out --dry-run to do this." if dry_run and changes else done
@@ -51,9 +52,6 @@ def _report(as_json: bool, changes: list["FileChange"], dry_run: bool, done: str
 @commands.command()
 def doctor(path: Where = HERE, as_json: AsJson = False) -> None:
     """Start the server and the hooks as a client would, and name each fix. Exits 1 if something is broken."""
-    from teammode.services import connections
-    from teammode.services.doctor import Health, examine
-
     found = examine(app(), connections.folder_for(app(), path))
     labels = {Health.OK: "ok", Health.TO_DO: "to do", Health.BROKEN: "BROKEN"}
     lines = (f"{labels[each.health]:7}{each.subject}: {each.text}\n{'':7}{each.fix}".rstrip() for each in found)
@@ -75,11 +73,6 @@ def serve(
     as_json: AsJson = False,
 ) -> None:
     """Run the MCP server over HTTP, on this computer only."""
-    import sys
-
-    from teammode.clients.adapters import WEB_CHATS
-    from teammode.server.http import HttpServer
-
     server = HttpServer(app(), port, allow_host or ())
     text = (
         f"Serving on {server.url}\nFor chats with no file access: {server.files_url}\n"
@@ -93,14 +86,10 @@ def serve(
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []})
 def agent(context: typer.Context) -> None:
     """Call a tool as an engineer: teammode agent TOOL --key KEY [--ARG VALUE]..."""
-    from teammode.cli.agent import call
-
     raise typer.Exit(call(context.args))
 
 
 @commands.command()
 def hook(client: str) -> None:
     """Answer one of a client's hook events, read from standard input. `connect` installs it."""
-    from teammode import hooks
-
     raise typer.Exit(hooks.main([client]))

@@ -1,11 +1,15 @@
 """Commands for what only the person decides."""
 
 from typing import Annotated
+lazy from dataclasses import asdict
 
 import typer
 
 from teammode.cli.door import HERE, AsJson, In, Where, app, group, show, team_at
 from teammode.cli.teams import Reason
+lazy from teammode.core import runs
+lazy from teammode.core.records import Verdict
+lazy from teammode.services import checks, decisions
 
 commands = group()
 approve = group("Approve a command, the split or a task.")
@@ -20,24 +24,18 @@ TaskId = Annotated[str, typer.Argument(metavar="TASK", help="Its id, as T1.")]
 @approve.command("command")
 def approve_command(command: Command = None, path: In = HERE, as_json: AsJson = False) -> None:
     """Let the app run a command for this team."""
-    from teammode.services import decisions
-
     show(as_json, f"Approved: {decisions.decide_command(app(), team_at(path), command, approve=True)}")
 
 
 @decline.command("command")
 def decline_command(command: Command = None, path: In = HERE, as_json: AsJson = False) -> None:
     """Refuse a command that an engineer asked for."""
-    from teammode.services import decisions
-
     show(as_json, f"Declined: {decisions.decide_command(app(), team_at(path), command, approve=False)}")
 
 
 @approve.command("split")
 def approve_split(path: Where = HERE, as_json: AsJson = False) -> None:
     """Approve the first tasks and the contract, under the 'ask' policy."""
-    from teammode.services import decisions
-
     decisions.approve_split(app(), team_at(path))
     show(as_json, "Approved the split.")
 
@@ -45,17 +43,12 @@ def approve_split(path: Where = HERE, as_json: AsJson = False) -> None:
 @approve.command("task")
 def approve_task(task: TaskId, path: Where = HERE, as_json: AsJson = False) -> None:
     """Approve a submitted task, after its reviewer or in their place."""
-    from teammode.core.records import Verdict
-    from teammode.services import decisions
-
     show(as_json, f"Approved {decisions.review_task(app(), team_at(path), task, Verdict.APPROVE).id}.")
 
 
 @approve.command("evidence")
 def approve_evidence(criterion: str, path: Where = HERE, as_json: AsJson = False) -> None:
     """Confirm an engineer's evidence for a criterion, in place of its teammate."""
-    from teammode.services import decisions
-
     decisions.confirm_evidence(app(), team_at(path), criterion)
     show(as_json, f"Confirmed the evidence for {criterion.upper()}.")
 
@@ -68,17 +61,12 @@ def decline_task(
     as_json: AsJson = False,
 ) -> None:
     """Return a submitted task to its owner, with findings."""
-    from teammode.core.records import Verdict
-    from teammode.services import decisions
-
     show(as_json, f"Returned {decisions.review_task(app(), team_at(path), task, Verdict.CHANGES, finding).id}.")
 
 
 @commands.command()
 def reassign(task: TaskId, path: Where = HERE, reason: Reason = "", as_json: AsJson = False) -> None:
     """Move a task, with its claims and edits, to the other engineer."""
-    from teammode.services import decisions
-
     moved = decisions.reassign(app(), team_at(path), task, reason)
     show(as_json, f"{moved.id} now belongs to {moved.owner}.")
 
@@ -90,8 +78,6 @@ def free(
     as_json: AsJson = False,
 ) -> None:
     """Take a path or a resource from its holder."""
-    from teammode.services import decisions
-
     freed = decisions.free(app(), team_at(path), claims)
     show(as_json, f"Freed {', '.join(freed)}.", freed=freed)
 
@@ -99,8 +85,6 @@ def free(
 @commands.command()
 def waive(criterion: str, path: Where = HERE, reason: Reason = "", as_json: AsJson = False) -> None:
     """Let the request complete without a criterion, such as C2."""
-    from teammode.services import decisions
-
     decisions.waive(app(), team_at(path), criterion, reason)
     show(as_json, f"Waived {criterion.upper()}.")
 
@@ -113,8 +97,6 @@ def set_criterion(
     as_json: AsJson = False,
 ) -> None:
     """Add a criterion to the open request, or replace one."""
-    from teammode.services import decisions
-
     criterion = decisions.set_criterion(app(), team_at(path), replace, text)
     show(as_json, f"{criterion.id}. {criterion.text}", criterion=criterion.id)
 
@@ -122,11 +104,6 @@ def set_criterion(
 @commands.command()
 def check(path: Where = HERE, as_json: AsJson = False) -> None:
     """Run the approved checks now. Before any work, this records which ones were failing already."""
-    from dataclasses import asdict
-
-    from teammode.core import runs
-    from teammode.services import checks
-
     team = team_at(path)
     ended = checks.wait_for(app(), team, checks.run_now(app(), team))
     lines = [f"{run.command} {runs.result(run)}" + ("" if run.passed else f"\n{run.output}") for run in ended]

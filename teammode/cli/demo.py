@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from teammode.cli.door import AsJson, group, show
+lazy from teammode.demo.play import play, scratch_app
+lazy from teammode.window.main import run
 
 commands = group()
 
@@ -17,12 +19,8 @@ def demo(
 ) -> None:
     """Watch two scripted engineers do a real request on a scratch project."""
     if not headless and not as_json:
-        from teammode.window.main import run
-
         run(demo=True)
         return
-    from teammode.demo.play import play, scratch_app
-
     story: list[str] = []
     with scratch_app() as app:
         completed = play(app, lambda team: None, story.append if as_json else typer.echo, 0, threading.Event())

@@ -4,14 +4,15 @@ import json
 import os
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from teammode import locations
-
-if TYPE_CHECKING:
-    from teammode.services.app import App
+lazy from teammode.core import limits, words
+lazy from teammode.core.refusal import Code, Refusal
+lazy from teammode.services import projects
+lazy from teammode.services.app import App
 
 HERE = Path()
 Where = Annotated[Path, typer.Argument(metavar="[PATH]", help="Any folder inside the project.", show_default=False)]
@@ -24,22 +25,16 @@ def group(help: str | None = None) -> typer.Typer:
 
 
 @cache
-def app() -> "App":
-    from teammode.services.app import App
-
+def app() -> App:
     return App()
 
 
 def team_at(path: Path) -> int:
-    from teammode.services import projects
-
     return projects.team_at(app(), path)
 
 
 def files_in(given: list[str]) -> tuple[int, list[str]]:
     """The team that these files belong to, and their paths in its project. A link stands for itself."""
-    from teammode.core.refusal import Code, Refusal
-
     real = [
         Path(os.path.realpath(os.path.dirname(path)), os.path.basename(path)) for path in map(os.path.abspath, given)
     ]
@@ -56,9 +51,6 @@ def files_in(given: list[str]) -> tuple[int, list[str]]:
 
 
 def text_of(file: Path, what: str) -> str:
-    from teammode.core import limits
-    from teammode.core.refusal import Code, Refusal
-
     with file.open("rb") as stream:
         content = stream.read(limits.TEXT_BYTES + 1)
     limits.at_most(len(content), limits.TEXT_BYTES, f"bytes for the {what}")
@@ -70,6 +62,4 @@ def text_of(file: Path, what: str) -> str:
 
 def show(as_json: bool, text: str, /, secret: bool = False, **facts: Any) -> None:
     """Print the text, or for `--json` the facts, which default to the text. Only a `secret` text may hold a key."""
-    from teammode.core import words
-
     print(json.dumps(facts or {"message": text}) if as_json else text if secret else words.printable(text))

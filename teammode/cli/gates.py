@@ -8,6 +8,7 @@ from teammode.cli import brief_text
 from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at
 from teammode.core.launches.settings import Choice
 from teammode.core.refusal import Code, Refusal
+lazy from teammode.services.briefs import steering, views
 
 gates = group("The Critic, the Challenger and the Auditor, whom a request has to pass.")
 
@@ -28,8 +29,6 @@ def on(
     as_json: AsJson = False,
 ) -> None:
     """Let the open request complete only once the three gates pass it."""
-    from teammode.services.briefs import steering
-
     steering.gate(app(), team_at(path), mode, Choice(client, client_command, model))
     show(as_json, "The gates judge this request once its criteria are verified.")
 
@@ -37,8 +36,6 @@ def on(
 @gates.command("show")
 def show_gates(path: Where = HERE, as_json: AsJson = False) -> None:
     """Show the latest request's verdicts, findings and flags."""
-    from teammode.services.briefs import views
-
     outlook = views.of(app(), team_at(path))
     if not outlook.view.gates:
         raise Refusal(Code.INVALID, "The latest request has no gates.", "Put it behind them: teammode gates on")
@@ -48,8 +45,6 @@ def show_gates(path: Where = HERE, as_json: AsJson = False) -> None:
 @gates.command()
 def retry(path: Where = HERE, as_json: AsJson = False) -> None:
     """Send standing findings back to the engineers, or ask a gate that gave no verdict again."""
-    from teammode.services.briefs import steering
-
     steering.retry_gates(app(), team_at(path))
     show(as_json, "They try again.")
 
@@ -61,7 +56,5 @@ def overrule(
     as_json: AsJson = False,
 ) -> None:
     """Let the files as they are now through, although the gates did not pass them."""
-    from teammode.services.briefs import steering
-
     steering.overrule_gates(app(), team_at(path), reason)
     show(as_json, "The request can complete, as long as no file changes.")

@@ -3,16 +3,16 @@
 import sys
 from dataclasses import asdict, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at
 from teammode.cli.teams import Seat, SeatName
-
-if TYPE_CHECKING:
-    from teammode.core.launches.view import Agent
-    from teammode.core.records import Settings
+lazy from teammode.core.launches.settings import Choice
+lazy from teammode.core.launches.view import Agent
+lazy from teammode.core.records import Actor, Settings
+lazy from teammode.services import launching, progress, projects
 
 
 class Switch(StrEnum):
@@ -44,10 +44,6 @@ def launch(
     as_json: AsJson = False,
 ) -> None:
     """Start the seats that you name, or else both, with no terminal. They work until you pause or end the team."""
-    from teammode.core.launches.settings import Choice
-    from teammode.core.records import Actor
-    from teammode.services import launching
-
     given = {Actor.A: Choice(a, a_command, a_model), Actor.B: Choice(b, b_command, b_model)}
     named = {seat: choice for seat, choice in given.items() if choice != Choice() or seat.value == only}
     chosen = launching.launch(app(), team_at(path), named or given, take_over=take_over)
@@ -69,8 +65,6 @@ def panel(
     as_json: AsJson = False,
 ) -> None:
     """Show the launched engineers and their limits, after changing those that you give."""
-    from teammode.services import progress, projects
-
     given: dict[str, Any] = {
         "auto_spawn": auto_spawn,
         "turn_seconds": timeout,
@@ -81,7 +75,7 @@ def panel(
     }
     changes = {name: value for name, value in given.items() if value is not None}
 
-    def change(old: "Settings") -> "Settings":
+    def change(old: Settings) -> Settings:
         team_on = old.team_on if team is None else team is Switch.ON
         return replace(old, team_on=team_on, launch=replace(old.launch, **changes))
 
@@ -98,7 +92,7 @@ def panel(
     show(as_json, text, staffing=staffing, agents=[asdict(each) for each in agents], roles=roles, settings=settings)
 
 
-def _agent(agent: "Agent") -> list[str]:
+def _agent(agent: Agent) -> list[str]:
     lines = [
         f"{agent.seat}  {agent.choice.title}",
         f"   {agent.doing}",
@@ -109,7 +103,7 @@ def _agent(agent: "Agent") -> list[str]:
     return lines + [f"   {each.id} {each.permission}: {each.grant or each.detail}" for each in agent.denials]
 
 
-def _settings(settings: "Settings") -> list[str]:
+def _settings(settings: Settings) -> list[str]:
     launch = settings.launch
     rows = {
         "Team": "on" if settings.team_on else "off",
@@ -126,9 +120,6 @@ def _settings(settings: "Settings") -> list[str]:
 @engineers.command()
 def retry(seat: Seat, path: Where = HERE, as_json: AsJson = False) -> None:
     """Let a parked engineer go on."""
-    from teammode.core.records import Actor
-    from teammode.services import launching
-
     launching.retry(app(), team_at(path), Actor(seat))
     show(as_json, f"{seat} goes on as soon as it has work.")
 
@@ -136,9 +127,6 @@ def retry(seat: Seat, path: Where = HERE, as_json: AsJson = False) -> None:
 @engineers.command()
 def allow(seat: Seat, id: DenialId, path: Where = HERE, as_json: AsJson = False) -> None:
     """Allow what the engineer's client denied it."""
-    from teammode.core.records import Actor
-    from teammode.services import launching
-
     denial = launching.decide(app(), team_at(path), Actor(seat), id, allow=True)
     show(as_json, f"Granted to {seat}: {denial.grant}")
 
@@ -146,9 +134,6 @@ def allow(seat: Seat, id: DenialId, path: Where = HERE, as_json: AsJson = False)
 @engineers.command()
 def deny(seat: Seat, id: DenialId, path: Where = HERE, as_json: AsJson = False) -> None:
     """Have the engineer go on without it, or take back what you allowed."""
-    from teammode.core.records import Actor
-    from teammode.services import launching
-
     launching.decide(app(), team_at(path), Actor(seat), id, allow=False)
     show(as_json, f"{seat} goes on without it.")
 
@@ -156,9 +141,6 @@ def deny(seat: Seat, id: DenialId, path: Where = HERE, as_json: AsJson = False) 
 @engineers.command()
 def stop(seat: Seat, path: Where = HERE, as_json: AsJson = False) -> None:
     """Stop the engineer and empty its seat. Its tasks, claims and edits wait for the next one."""
-    from teammode.core.records import Actor
-    from teammode.services import launching
-
     launching.stop(app(), team_at(path), Actor(seat))
     show(as_json, f"{seat} is stopped. Launch it again, or paste its kickoff: teammode kickoff {seat}")
 
@@ -170,8 +152,6 @@ def api_key(
     as_json: AsJson = False,
 ) -> None:
     """Keep an API key in the keyring, for agents that the app starts. It is read from standard input."""
-    from teammode.services import launching
-
     if forget:
         launching.forget_api_key(client)
     else:

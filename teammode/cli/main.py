@@ -1,6 +1,7 @@
 """Puts the commands together."""
 
 from typing import Annotated
+lazy from importlib import metadata
 
 import typer
 
@@ -32,7 +33,5 @@ for _module in _IN_HELP_ORDER:
 def options(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     """Two AI coding agents as one team. With no command, opens the desktop app."""
     if version:
-        from importlib import metadata
-
         print(f"Team Mode {metadata.version('teammode')}")
         raise typer.Exit

@@ -2,14 +2,14 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
+lazy from dataclasses import asdict, replace
 
 import typer
 
 from teammode.cli.door import HERE, AsJson, Where, app, group, show
-
-if TYPE_CHECKING:
-    from teammode.core.records import Project
+lazy from teammode.core.records import Policy, Project, Settings
+lazy from teammode.services import projects, relocation, repairs
 
 commands = group()
 project = group("Approve projects, and change their settings.")
@@ -31,9 +31,6 @@ ChangePolicy = Annotated[
 @project.command()
 def add(path: Where = HERE, check: Checks = None, changes: ChangePolicy = None, as_json: AsJson = False) -> None:
     """Approve a project and its check commands. Changes are allowed unless you say otherwise."""
-    from teammode.core.records import Policy
-    from teammode.services import projects
-
     approved = projects.approve(app(), path, check or (), Policy(changes) if changes else None)
     suggested = [each for each in projects.suggested_checks(path) if each not in approved.settings.checks]
     hints = "".join(f"\n  Suggested, not approved: --check {each!r}" for each in suggested)
@@ -57,10 +54,6 @@ def configure(
     as_json: AsJson = False,
 ) -> None:
     """Change a project's settings."""
-    from dataclasses import replace
-
-    from teammode.core.records import Policy, Settings
-    from teammode.services import projects
 
     def change(old: Settings) -> Settings:
         return replace(
@@ -82,8 +75,6 @@ def configure(
 @project.command()
 def move(old: Path, new: Path, as_json: AsJson = False) -> None:
     """Tell the app that you moved or renamed a project's folder."""
-    from teammode.services import relocation
-
     moved, said = relocation.move(app(), old, new)
     show(as_json, "\n".join([f"The project is now at {moved.root}.", *said]), **_facts(moved), repaired=said)
 
@@ -91,8 +82,6 @@ def move(old: Path, new: Path, as_json: AsJson = False) -> None:
 @project.command()
 def repair(path: Where = HERE, as_json: AsJson = False) -> None:
     """Make the team's lost worktrees again, with the work that they held."""
-    from teammode.services import projects, repairs
-
     said = repairs.repair(app(), projects.find(app(), path))
     show(as_json, "\n".join(said) or "No worktree is missing.", repaired=said)
 
@@ -105,7 +94,7 @@ def listing(as_json: AsJson = False) -> None:
     show(as_json, text, projects=[_facts(each) for each in known])
 
 
-def _described(project: "Project") -> str:
+def _described(project: Project) -> str:
     settings = project.settings
     lines = [
         ("Changes", settings.policy),
@@ -120,7 +109,5 @@ def _described(project: "Project") -> str:
     return project.root + "".join(f"\n  {name}: {value}" for name, value in lines if value)
 
 
-def _facts(project: "Project") -> dict[str, Any]:
-    from dataclasses import asdict
-
+def _facts(project: Project) -> dict[str, Any]:
     return {"project": project.id, "root": project.root, **asdict(project.settings)}

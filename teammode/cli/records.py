@@ -3,15 +3,31 @@
 from datetime import date
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from teammode.cli.door import HERE, AsJson, In, Where, app, group, show, team_at
 from teammode.core.refusal import Code, Refusal
-
-if TYPE_CHECKING:
-    from teammode.core.reporting.conflicts import Entry
+lazy from teammode.cli.interruption import interruption
+lazy from teammode.cli.workflows.options import setup_of
+lazy from teammode.cli.workflows.text import print_question
+lazy from teammode.core.reporting import periods, roles
+lazy from teammode.core.reporting.conflicts import Entry
+lazy from teammode.core.workflows.records import RunState
+lazy from teammode.services import projects
+lazy from teammode.services.reporting import (
+    audits,
+    conflict_log,
+    exports,
+    final_checks,
+    follow_ups,
+    reports,
+    settings,
+    summaries,
+    upkeep,
+)
+lazy from teammode.services.workflows import conductor
 
 commands = group()
 conflicts = group("Read the conflict log, and resolve its entries.")
@@ -27,8 +43,6 @@ class Of(StrEnum):
 
 
 def project_at(path: Path) -> int:
-    from teammode.services import projects
-
     return projects.find(app(), path).id
 
 
@@ -43,8 +57,6 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """The latest request's report, as Markdown that is fit for a pull request."""
-    from teammode.services.reporting import reports
-
     _markdown(as_json, reports.report(app(), team_at(path), request))
 
 
@@ -56,9 +68,6 @@ def summary(
     as_json: AsJson = False,
 ) -> None:
     """The work of a day, week or month, by default the present one. Or the plans' status, or the open conflicts."""
-    from teammode.core.reporting import periods
-    from teammode.services.reporting import reports, summaries, upkeep
-
     if of in (Of.PLANS, Of.CONFLICTS):
         if when:
             raise Refusal(Code.INVALID, f"A summary of {of} is of the present.", "Leave the date out.")
@@ -82,8 +91,6 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write the plans, steps, summaries and conflict log as files. What you wrote there is never overwritten."""
-    from teammode.services.reporting import exports, settings
-
     project = project_at(path)
     if keep_current is False:
         settings.keep_in(app(), project, None)
@@ -102,8 +109,6 @@ def export(
 @commands.command("final-check")
 def final_check(path: Where = HERE, as_json: AsJson = False) -> None:
     """What is still open: steps, known issues, files in tmp/, changes outside the plan, and conflicts."""
-    from teammode.services.reporting import final_checks, upkeep
-
     found = final_checks.on_demand(app(), project := project_at(path))
     upkeep.after_final_check(app(), project, found)
     hint = "To make one the next request: teammode follow-up N" if found else ""
@@ -115,8 +120,6 @@ def final_check(path: Where = HERE, as_json: AsJson = False) -> None:
 @commands.command("follow-up")
 def follow_up(number: Annotated[int, typer.Argument(metavar="N")], path: Where = HERE, as_json: AsJson = False) -> None:
     """Make item N of the Final Check the team's next request."""
-    from teammode.services.reporting import follow_ups
-
     project = project_at(path)
     item = follow_ups.numbered(app(), project, number)
     placed = follow_ups.request(app(), project, item)
@@ -131,8 +134,6 @@ def listing(
     as_json: AsJson = False,
 ) -> None:
     """The open conflicts."""
-    from teammode.services.reporting import conflict_log
-
     found = conflict_log.entries(app(), project := project_at(path), only_open=not everything)
     text = conflict_log.as_markdown(app(), project, found, "Conflict log" if everything else "Open conflicts")
     _markdown(as_json, text, conflicts=[_facts(entry) for entry in found])
@@ -146,8 +147,6 @@ def resolve(
     as_json: AsJson = False,
 ) -> None:
     """Mark an entry as resolved. The app does so by itself for all but audit findings."""
-    from teammode.services.reporting import conflict_log
-
     show(as_json, f"{conflict_log.resolve(app(), project_at(path), id, note).label} is resolved.")
 
 
@@ -167,14 +166,6 @@ def audit(
     A ROLE is adversarial, conflict-auditor, technical-validator, security, code-hygiene, docs-updater, git-operations,
     or all. The default is the first two.
     """
-    from teammode.cli.interruption import interruption
-    from teammode.cli.workflows.options import setup_of
-    from teammode.cli.workflows.text import print_question
-    from teammode.core.reporting import roles
-    from teammode.core.workflows.records import RunState
-    from teammode.services.reporting import audits, conflict_log, settings
-    from teammode.services.workflows import conductor
-
     project, chosen, setup = project_at(path), roles.named(role or ()), setup_of(client, client_command)
     if auto is not None:
         if role:
@@ -187,7 +178,7 @@ def audit(
     raise typer.Exit(run.state is not RunState.COMPLETED)
 
 
-def _facts(entry: "Entry") -> dict[str, Any]:
+def _facts(entry: Entry) -> dict[str, Any]:
     return {
         "id": entry.label,
         "request": entry.request,

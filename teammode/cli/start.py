@@ -9,6 +9,9 @@ import threading
 
 from teammode.cli import internal
 from teammode.core.refusal import Code, Refusal
+lazy from teammode.cli import agent
+lazy from teammode.cli.main import cli
+lazy from teammode.window import main
 
 _LOADING_SECONDS = 2
 
@@ -31,20 +34,14 @@ def _dispatch(arguments: list[str]) -> int:
     """Loading Typer takes as long as a whole tool call, so the commands that programs start go round it."""
     match arguments:
         case []:
-            from teammode.window import main
-
             main.run()
         case ["agent", *rest]:
-            from teammode.cli import agent
-
             return agent.call(rest)
         case ["mcp"]:
             internal.mcp()
         case [name, *rest] if name in internal.COMMANDS:
             internal.COMMANDS[name](*rest)
         case _:
-            from teammode.cli.main import cli
-
             cli(arguments, prog_name="teammode")
     return 0
 

@@ -1,14 +1,14 @@
 """`teammode status` and `teammode diff`: the progress view in a terminal."""
 
 import shlex
-from typing import TYPE_CHECKING
 
 from teammode.cli.decisions import TaskId
 from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at
-
-if TYPE_CHECKING:
-    from teammode.core.needs import Need
-    from teammode.core.progress import Progress
+lazy from teammode.core import words
+lazy from teammode.core.needs import Need
+lazy from teammode.core.progress import Progress
+lazy from teammode.core.records import Actor
+lazy from teammode.services import decisions, progress, state, teams
 
 commands = group()
 
@@ -39,8 +39,6 @@ _ANSWERS = {
 @commands.command()
 def status(path: Where = HERE, as_json: AsJson = False) -> None:
     """Show the team's progress, and what it needs from you."""
-    from teammode.services import progress, state
-
     team_id = team_at(path)
     trouble = progress.catch_up(app(), team_id)
     view = progress.of(app(), team_id)
@@ -52,10 +50,7 @@ def status(path: Where = HERE, as_json: AsJson = False) -> None:
     show(as_json, text, team=team_id, request=view.request.number, **facts, needs=needs, recommended=recommended)
 
 
-def advice(need: "Need") -> str:
-    from teammode.core.records import Actor
-    from teammode.services import teams
-
+def advice(need: Need) -> str:
     parts = [f"{need.title}.", need.detail]
     if need.kind == "nudge":
         parts.append(f'Nudge: "{teams.nudge(Actor(need.subjects[0]))}"')
@@ -65,9 +60,7 @@ def advice(need: "Need") -> str:
     return "\n".join(filter(None, parts))
 
 
-def _described(view: "Progress", recommended: str) -> str:
-    from teammode.core import words
-
+def _described(view: Progress, recommended: str) -> str:
     def section(title: str, lines: list[str]) -> list[str]:
         rest = [f"… and {len(lines) - 30:,} more"] if len(lines) > 30 else []
         return ["", title, *(f"  {line}".replace("\n", "\n    ") for line in lines[:30] + rest)] if lines else []
@@ -100,7 +93,5 @@ def _described(view: "Progress", recommended: str) -> str:
 @commands.command()
 def diff(task: TaskId, path: Where = HERE, as_json: AsJson = False) -> None:
     """Print a task's own changes."""
-    from teammode.services import decisions
-
     text = "".join(patch.text for patch in decisions.read_task(app(), team_at(path), task).patches)
     show(as_json, text or "It has changed nothing.", diff=text)

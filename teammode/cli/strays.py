@@ -12,6 +12,8 @@ from teammode import locations
 from teammode.cli.door import HERE, AsJson, In, Where, app, files_in, group, show, team_at
 from teammode.core import words
 from teammode.core.refusal import Code, Refusal
+lazy from teammode.services import commits, projects, recovery, strays, watching
+lazy from teammode.services.app import App
 
 commands = group()
 stray = group("Settle changes that no task claims.")
@@ -32,8 +34,6 @@ def _files_or_all(files: list[str] | None, path: Path) -> tuple[int, list[str]]:
 @stray.command()
 def accept(files: Files, as_json: AsJson = False) -> None:
     """Keep these changes, as your own."""
-    from teammode.services import strays
-
     accepted = strays.accept(app(), *files_in(files))
     show(as_json, f"Accepted {words.listed(accepted)}.", accepted=accepted)
 
@@ -41,8 +41,6 @@ def accept(files: Files, as_json: AsJson = False) -> None:
 @stray.command()
 def restore(files: Files, as_json: AsJson = False) -> None:
     """Put these files back as they were. What they hold now is kept."""
-    from teammode.services import strays
-
     restored = strays.restore(app(), *files_in(files))
     show(as_json, f"Restored {words.listed(restored)}. {_UNDO}", restored=restored)
 
@@ -50,8 +48,6 @@ def restore(files: Files, as_json: AsJson = False) -> None:
 @stray.command()
 def undo(files: AnyFiles = None, path: In = HERE, as_json: AsJson = False) -> None:
     """Undo the last restore or recovery, or the last one of these files."""
-    from teammode.services import strays
-
     undone = strays.undo(app(), *_files_or_all(files, path))
     show(as_json, f"Brought back {words.listed(undone)}.", undone=undone)
 
@@ -59,8 +55,6 @@ def undo(files: AnyFiles = None, path: In = HERE, as_json: AsJson = False) -> No
 @stray.command()
 def diff(files: AnyFiles = None, path: In = HERE, as_json: AsJson = False) -> None:
     """Show what the strays changed."""
-    from teammode.services import strays
-
     text = "".join(patch.text for patch in strays.diff(app(), *_files_or_all(files, path)))
     show(as_json, text.rstrip("\n") or "There are no strays.", diff=text)
 
@@ -74,8 +68,6 @@ def recover(
     as_json: AsJson = False,
 ) -> None:
     """Put back files that a command such as `git reset --hard` wiped. With no FILE, all of the latest wipe."""
-    from teammode.services import recovery
-
     team, paths = _files_or_all(files, path)
     if only_list:
         wiped = [wipe.id for wipe in recovery.wiped(app(), team)]
@@ -91,8 +83,6 @@ def recover(
 @commands.command()
 def watch(path: Where = HERE) -> None:
     """Watch for strays in the foreground. The window and the MCP server already do so by themselves."""
-    from teammode.services import watching
-
     team = team_at(path)
     with suppress(KeyboardInterrupt):
         for line in watching.in_foreground(app(), team):
@@ -102,8 +92,6 @@ def watch(path: Where = HERE) -> None:
 @guard.command()
 def install(path: Where = HERE, as_json: AsJson = False) -> None:
     """Add the guard. Your own hooks go on running."""
-    from teammode.services import commits, projects
-
     hook = commits.install_guard(app(), projects.find(app(), path))
     show(as_json, f"The commit guard is in {hook}. To take it off: teammode guard remove", hook=str(hook))
 
@@ -111,8 +99,6 @@ def install(path: Where = HERE, as_json: AsJson = False) -> None:
 @guard.command()
 def remove(path: Where = HERE, as_json: AsJson = False) -> None:
     """Take the guard off, leaving your hooks as they were."""
-    from teammode.services import commits
-
     commits.remove_guard(path)
     show(as_json, "The commit guard is off.")
 
@@ -120,9 +106,6 @@ def remove(path: Where = HERE, as_json: AsJson = False) -> None:
 @guard.command(hidden=True)
 def check(home: Path) -> None:
     """What the hook runs. A git client may not pass on TEAMMODE_HOME, so the hook names the data folder."""
-    from teammode.services import commits
-    from teammode.services.app import App
-
     try:
         if not os.path.exists(locations.database(str(home))):
             raise Refusal(Code.UNAVAILABLE, f"There is no store in {home}.", "If it moved: teammode project repair")

@@ -8,6 +8,8 @@ import typer
 
 from teammode.cli.door import HERE, AsJson, Where, app, group, show, team_at, text_of
 from teammode.core.refusal import Code, Refusal
+lazy from teammode.core.records import SEATS, Actor
+lazy from teammode.services import decisions, landing, progress, projects, teams
 
 commands = group()
 
@@ -48,8 +50,6 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create the team with its first request, and print the two kickoffs."""
-    from teammode.services import progress, projects, teams
-
     kickoffs = teams.create(
         app(), projects.find(app(), path), goal, _criteria(criterion, criteria_file), solo=solo, worktrees=worktrees
     )
@@ -74,8 +74,6 @@ def request(
     as_json: AsJson = False,
 ) -> None:
     """Give the team its next request. While another is open, it is queued."""
-    from teammode.services import teams
-
     placed = teams.request(app(), team_at(path), goal, _criteria(criterion, criteria_file), solo=solo)
     said = {
         "opened": "The request is open.",
@@ -94,8 +92,6 @@ def cancel(
     as_json: AsJson = False,
 ) -> None:
     """Cancel the open request. Its edits stay on disk."""
-    from teammode.services import decisions, teams
-
     if task:
         cancelled = decisions.cancel_task(app(), team_at(path), task, reason)
         show(as_json, f"Cancelled {cancelled.id}. Its edits stay on disk, as strays.")
@@ -115,9 +111,6 @@ def kickoff(
     as_json: AsJson = False,
 ) -> None:
     """Print a seat's kickoff prompt again."""
-    from teammode.core.records import Actor
-    from teammode.services import teams
-
     found = (teams.reseat if reseat else teams.kickoff)(app(), team_at(path), Actor(seat))
     show(as_json, found.prompt, secret=True, seat=found.seat, key=found.key, prompt=found.prompt)
 
@@ -130,9 +123,6 @@ def say(
     as_json: AsJson = False,
 ) -> None:
     """Send the engineers a message. It leads their next reply."""
-    from teammode.core.records import SEATS, Actor
-    from teammode.services import teams
-
     teams.say(app(), team_at(path), SEATS if to is Listeners.BOTH else [Actor(to)], text)
     show(as_json, "Sent.")
 
@@ -140,8 +130,6 @@ def say(
 @commands.command()
 def pause(path: Where = HERE, as_json: AsJson = False) -> None:
     """Refuse every change by an engineer until you resume."""
-    from teammode.services import teams
-
     teams.pause(app(), team_at(path))
     show(as_json, "Paused. Everything is kept.", paused=True)
 
@@ -149,8 +137,6 @@ def pause(path: Where = HERE, as_json: AsJson = False) -> None:
 @commands.command()
 def resume(path: Where = HERE, as_json: AsJson = False) -> None:
     """Let a paused team go on."""
-    from teammode.services import teams
-
     teams.resume(app(), team_at(path))
     show(as_json, "Resumed.", paused=False)
 
@@ -160,8 +146,6 @@ def end(
     path: Where = HERE, yes: Annotated[bool, typer.Option("--yes", help="Confirm.")] = False, as_json: AsJson = False
 ) -> None:
     """End the team: revoke its keys and free its claims. No file in your project is touched."""
-    from teammode.services import teams
-
     if not yes:
         raise Refusal(Code.INVALID, "Ending a team cannot be undone. Files and history stay.", "Add --yes to confirm.")
     kept = teams.end(app(), team_at(path))
@@ -172,8 +156,6 @@ def end(
 @commands.command()
 def staff(path: Where = HERE, solo: Solo = None, as_json: AsJson = False) -> None:
     """Say whether one engineer does the open request, or both, before work on it starts."""
-    from teammode.services import teams
-
     if solo is None:
         raise Refusal(Code.INVALID, "Nothing was chosen.", "Add --solo or --split.")
     show(as_json, teams.staff(app(), team_at(path), solo=solo))
@@ -182,7 +164,5 @@ def staff(path: Where = HERE, solo: Solo = None, as_json: AsJson = False) -> Non
 @commands.command()
 def merge(path: Where = HERE, as_json: AsJson = False) -> None:
     """Let a deferred merge be tried again, once your uncommitted edits are out of its way."""
-    from teammode.services import landing
-
     landing.try_again(app(), team_at(path))
     show(as_json, "The team will merge as it completes the request.")

@@ -33,7 +33,7 @@ class Entry:
 class Settings:
     path: Path
     entries: tuple[Entry, ...]
-    private: "Settings | None" = None  # Used in its place when `path` is committed.
+    private: Settings | None = None  # Used in its place when `path` is committed.
 
 
 @dataclass(frozen=True)

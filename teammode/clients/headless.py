@@ -121,7 +121,7 @@ def json_lines(read: Callable[[Any, Calls], Iterable[Event]]) -> Callable[[], Re
     def events(calls: Calls, line: str) -> list[Event]:
         try:
             return list(read(json.loads(line), calls))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             return []
 
     return lambda: partial(events, {})

@@ -3,14 +3,10 @@
 Hooks import this before every edit, so it stays free of `dataclasses` and `typing`.
 """
 
-from __future__ import annotations
+lazy from collections.abc import Callable, Iterable, Sequence
 
 from teammode.core import paths
 from teammode.core.refusal import Code, Refusal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
 
 _NAMED = 5  # How many of a patch's faults are spelled out.
 _IF_ENGINEER = "If you are one of the team's engineers, call join(key) again, so that this chat is recognised."

@@ -4,10 +4,9 @@ One table serves all clients, since some load the hook files of others. Hooks im
 stays free of `dataclasses` and `typing`.
 """
 
-from __future__ import annotations
-
 from teammode.core import limits
 from teammode.core.refusal import Refusal
+lazy from teammode.core.shell_effects import read_command
 
 # A client that waits too long for a hook goes ahead without it, so the work of judging one call is bounded.
 _CHARACTERS = 256 * 1024
@@ -65,8 +64,6 @@ def _read(intent: Intent, tool: str, arguments: object, folder: str) -> None:
     elif tool in _SHELL_TOOLS:
         intent.command, intent.folder = text("command"), seen_from(folder, text("dir_path"))
         if any(word in intent.command.lower() for word in ("git", "teammode", _PATCH_TOOL)):
-            from teammode.core.shell_effects import read_command  # Most calls are spared compiling its patterns.
-
             limits.at_most(len(intent.command), _CHARACTERS, "characters in a shell command")
             read_command(intent)
 

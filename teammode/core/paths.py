@@ -4,16 +4,11 @@ A claim is spelled `src/a.py` (a file), `src/` (a folder and all below it), or w
 Hooks import this before every edit, so it stays free of `dataclasses` and `typing`.
 """
 
-from __future__ import annotations
-
 import unicodedata
 from functools import lru_cache
+lazy from collections.abc import Callable, Iterable, Sequence
 
 from teammode.core import limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
 
 DEFAULT_PROTECTED = (".git", ".env*", "*.pem", "*.key", "*.p12", "*.pfx", "id_rsa*", "id_ecdsa*", "id_ed25519*")
 
@@ -137,17 +132,18 @@ def _meet(one: Sequence[str], other: Sequence[str], star: str, alike: Callable[[
     if star not in one:
         one, other = other, one
     if star not in one:
-        return len(one) == len(other) and all(map(alike, one, other))
+        return len(one) == len(other) and all(map(alike, one, other, strict=True))
     head, *middle, tail = _between(one, star)
     if star in other:
         # Each side's stars can swallow the other's middle, so only the two ends have to agree.
         other_head, *_, other_tail = _between(other, star)
-        return all(map(alike, head, other_head)) and all(map(alike, tail[::-1], other_tail[::-1]))
+        heads = map(alike, head, other_head, strict=False)
+        return all(heads) and all(map(alike, tail[::-1], other_tail[::-1], strict=False))
     at, end = len(head), len(other) - len(tail)
-    if at > end or not all(map(alike, head, other)) or not all(map(alike, tail, other[end:])):
+    if at > end or not all(map(alike, [*head, *tail], [*other[:at], *other[end:]], strict=True)):
         return False
     for run in middle:  # The leftmost place for each run leaves most room for the rest.
-        while at + len(run) <= end and not all(map(alike, run, other[at : at + len(run)])):
+        while at + len(run) <= end and not all(map(alike, run, other[at : at + len(run)], strict=True)):
             at += 1
         at += len(run)
     return at <= end

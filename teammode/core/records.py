@@ -19,7 +19,7 @@ class Actor(StrEnum):
     APP = auto()
 
     @property
-    def teammate(self) -> "Actor":
+    def teammate(self) -> Actor:
         return Actor.B if self is Actor.A else Actor.A
 
     @property

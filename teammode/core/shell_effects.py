@@ -1,7 +1,5 @@
 """What the `git` and `teammode` commands in a shell command line would do."""
 
-from __future__ import annotations
-
 from teammode.core.intents import Intent, patched_files, seen_from
 from teammode.core.shell import commands
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Collection, Hashable, Iterator
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from teammode.core import paths
 from teammode.core.records import Claim
@@ -13,10 +13,7 @@ class Record(Protocol):
     def id(self) -> str: ...
 
 
-R = TypeVar("R", bound=Record)
-
-
-class Table(Generic[R]):
+class Table[R: Record]:
     def __init__(self, kind: type[R], group: Callable[[R], Hashable] | None = None) -> None:
         self.kind = kind
         self.replaced: dict[str, R | None] = {}  # For each id changed since the last save, what it held before.

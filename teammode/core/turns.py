@@ -32,14 +32,14 @@ class Spend:
             parts.append(f"${self.dollars:,.2f}" if self.dollars >= 0.01 else "under $0.01")
         return ", ".join(parts)
 
-    def __add__(self, other: "Spend") -> "Spend":
+    def __add__(self, other: Spend) -> Spend:
         return Spend(
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
             self.dollars + other.dollars,
         )
 
-    def since(self, earlier: "Spend") -> "Spend":
+    def since(self, earlier: Spend) -> Spend:
         """What a running total has added. One that went down was started again, so all of it is new."""
         if self.input_tokens < earlier.input_tokens or self.output_tokens < earlier.output_tokens:
             return self

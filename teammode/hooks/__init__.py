@@ -6,6 +6,8 @@ The services are loaded only when there is something to write.
 
 import sys
 
+lazy from teammode.hooks.events import answer
+
 USAGE = """Usage: teammode hook claude|codex|gemini [--wait]
 
 Answers one of that client's hook events, read from standard input. `teammode connect` installs it.
@@ -18,8 +20,6 @@ def main(argv: list[str]) -> int:
         print(USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 1
     try:
-        from teammode.hooks.events import answer
-
         return answer(argv[0].lower(), sys.stdin.buffer.read(), wait=bool(argv[1:]))
     except Exception as error:  # Whatever is broken here, the client must go on.
         print(f"Team Mode's hook could not check this call, and allowed it: {error}", file=sys.stderr)

@@ -1,7 +1,5 @@
 """Before a tool runs: finds the teams that it touches, and puts it to their guard."""
 
-from __future__ import annotations
-
 import os
 
 from teammode import locations
@@ -9,6 +7,9 @@ from teammode.core import guard
 from teammode.core.intents import Intent
 from teammode.core.refusal import Refusal
 from teammode.hooks.glance import Glance
+lazy from teammode.services.app import App
+lazy from teammode.services.workflows.claims import claim_edits
+lazy from teammode.workspace import denied_edits
 
 
 def require_allowed(intent: Intent, teams: list[Glance]) -> None:
@@ -23,9 +24,6 @@ def require_allowed(intent: Intent, teams: list[Glance]) -> None:
     for team in teams:
         _require_of(team, intent)
     if intent.edits and agent:
-        from teammode.services.app import App
-        from teammode.services.workflows.claims import claim_edits
-
         claim_edits(App(), agent, list(map(_real, intent.edits)))
 
 
@@ -48,8 +46,6 @@ def _require_of(team: Glance, intent: Intent) -> None:
             guard.require_edits(team.standing(), filter(None, files))
     except Refusal:
         if team.seat:
-            from teammode.workspace import denied_edits
-
             denied_edits.leave(locations.data_folder(), team.team, team.seat, files)
         raise
 

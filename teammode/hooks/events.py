@@ -1,10 +1,10 @@
 """Which of a client's events need an answer, and that answer in the form that all the clients share."""
 
-from __future__ import annotations
-
 import json
 import os
 import time
+lazy from contextlib import closing
+lazy from typing import Any
 
 from teammode import locations
 from teammode.core import awake
@@ -13,10 +13,9 @@ from teammode.core.refusal import Refusal
 from teammode.hooks import trespass
 from teammode.hooks.before import require_allowed
 from teammode.hooks.glance import Glance, Glances
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+lazy from teammode.hooks import waiting
+lazy from teammode.services import chats
+lazy from teammode.services.app import App
 
 _BEFORE_TOOL = ("PreToolUse", "BeforeTool")
 _AFTER_TOOL = ("PostToolUse", "AfterTool")
@@ -45,12 +44,6 @@ def answer(client: str, payload: bytes, *, wait: bool) -> int:
     joining = intent.key and chat and teams and (name in _BEFORE_TOOL or not seated)
     if not joining and due is None:
         return 0
-
-    from contextlib import closing
-
-    from teammode.hooks import waiting
-    from teammode.services import chats
-    from teammode.services.app import App
 
     with closing(App()) as app:
         if due is None:

@@ -1,19 +1,14 @@
 """The few facts about the live teams that a hook needs, read straight from the store. Nothing is written here."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3
+lazy from typing import Any
 
 from teammode import locations
 from teammode.core import paths
 from teammode.core.guard import Hold, Standing
 from teammode.store import sql
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 class Glance:

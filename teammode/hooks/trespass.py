@@ -4,8 +4,6 @@ Each seat has a mark: a file whose time is the last start or end of one of its t
 It is evidence of the moment and no part of the team's state, so it is spared a write to the store.
 """
 
-from __future__ import annotations
-
 import os
 
 from teammode import locations
@@ -46,5 +44,5 @@ def _mark_of(home: str, team: Glance, seat: str) -> str:
 def _stat(path: str) -> os.stat_result | None:
     try:
         return os.stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

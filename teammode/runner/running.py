@@ -98,7 +98,7 @@ class Runner:
         finally:
             self._tell(f"-{pid}")
 
-    async def _start(self, job: Job, output: Output, number: str) -> tuple[asyncio.SubprocessTransport, "_Process"]:
+    async def _start(self, job: Job, output: Output, number: str) -> tuple[asyncio.SubprocessTransport, _Process]:
         client = job.client
         launch = client.headless.launch(replace(job.turn, resume=job.conversation.session))
         environment = {**project_environment(job.folder), **launch.environment, **job.environment, self._mark: number}

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from teammode import locations
 from teammode.core import clock
@@ -16,9 +15,7 @@ from teammode.store.events import Events
 from teammode.store.projects import Projects
 from teammode.store.teams import Teams
 from teammode.workspace import marks
-
-if TYPE_CHECKING:
-    from teammode.workspace.snapshots import Snapshots
+lazy from teammode.workspace.snapshots import Snapshots
 
 
 class App:
@@ -38,9 +35,7 @@ class App:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 
-    def snapshots(self, project: Project) -> "Snapshots":
-        from teammode.workspace.snapshots import Snapshots  # GitPython is slow to import, and most calls need no git.
-
+    def snapshots(self, project: Project) -> Snapshots:
         if project.site:  # A pattern with a folder in it has to match below each worktree's top.
             protected = [f"**/{each.lstrip('/')}" if "/" in each[:-1] else each for each in project.settings.protected]
             return Snapshots(Path(project.site), Path(f"{project.site}-snapshots"), protected)

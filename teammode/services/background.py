@@ -5,6 +5,8 @@ import subprocess
 import threading
 import time
 
+lazy import psutil
+
 from teammode import locations
 from teammode.runner import LAUNCHED, MARK
 from teammode.services.app import App
@@ -30,12 +32,10 @@ def start(app: App, *arguments: str) -> int:
 
 def is_running(pid: int, command: str) -> bool:
     """Process ids are used again, so this also looks at what the process is."""
-    import psutil
-
     try:
         process = psutil.Process(pid)
         if arguments := process.cmdline():
             return command in arguments
         return process.status() != psutil.STATUS_ZOMBIE and process.create_time() > time.time() - _LOADING_SECONDS
-    except (psutil.Error, OSError):
+    except psutil.Error, OSError:
         return False

@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+lazy from filelock import FileLock, Timeout
+
 from teammode.core import awake, chats, seats, steps
 from teammode.core.records import Actor
 from teammode.core.team import Team
@@ -18,6 +20,7 @@ from teammode.services import prompts, teams
 from teammode.services.app import App
 from teammode.services.engineer import news
 from teammode.store import keys
+lazy from teammode.clients.adapters import adapter
 
 _LOOK_AGAIN = 5  # Seconds. A commit wakes the wait at once; this is for noticing that the client has gone.
 
@@ -73,10 +76,6 @@ def end_turn(app: App, team_id: int, id: str) -> str:
 
 def wake(app: App, team_id: int, id: str, client_runs: Callable[[], bool]) -> str:
     """Wait until the stopped engineer has work. A client with a command for waking a chat is told through that."""
-    from filelock import FileLock, Timeout
-
-    from teammode.clients.adapters import adapter
-
     # Every end of a turn starts a hook that waits, and one for each chat is enough.
     name = hashlib.sha256(id.encode(errors="replace")).hexdigest()[:16]
     try:

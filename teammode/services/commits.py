@@ -13,6 +13,8 @@ from teammode.services.app import App
 from teammode.workspace import commit_hook
 from teammode.workspace.files import disk_refusals
 from teammode.workspace.repository import Repository, find_repository
+lazy from teammode.workspace import committing
+lazy from teammode.workspace.commits import commit_edits
 
 _PATIENCE_SECONDS = 10
 
@@ -29,9 +31,6 @@ def commit_due(app: App, team_id: int) -> None:
     with app.teams.read(team_id) as team:
         if not commits.due(team):
             return
-    from teammode.workspace import committing
-    from teammode.workspace.commits import commit_edits
-
     snapshots = app.snapshots(app.project_of(team_id))
     # If the store fails, the task stays due for the next call.
     with suppress(Refusal), disk_refusals(), committing.lock(snapshots):

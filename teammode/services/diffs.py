@@ -1,15 +1,14 @@
 """A task's own diff, for its reviewer or the person."""
 
+from __future__ import annotations  # Or a dataclass would load the lazy imports that its fields name.
+
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from teammode.core import files
 from teammode.core.records import Actor, Task, Verdict
 from teammode.services.app import App
 from teammode.services.looking import look
-
-if TYPE_CHECKING:
-    from teammode.workspace.patches import Patch
+lazy from teammode.workspace.patches import Patch, patches
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,15 +17,13 @@ class Diff:
     contract: str
     content: str  # What an approval is bound to.
     authors: tuple[Actor, ...]
-    patches: tuple["Patch", ...]
+    patches: tuple[Patch, ...]
     findings: tuple[str, ...]  # From the last time that it was returned.
-    since_findings: tuple["Patch", ...]
+    since_findings: tuple[Patch, ...]
 
 
 def of_task(app: App, team_id: int, id: str, *, request: int | None = None, fresh: bool = True) -> Diff:
     """`request` picks an earlier one. Without `fresh`, the files are as the app last saw them."""
-    from teammode.workspace.patches import patches
-
     if fresh and request is None:
         look(app, team_id)
     with app.teams.read(team_id) as present:

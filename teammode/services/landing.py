@@ -5,6 +5,7 @@ from teammode.services import commits
 from teammode.services.app import App
 from teammode.services.looking import looking
 from teammode.services.reporting import upkeep
+lazy from teammode.services.merging import delivery, steps
 
 
 def has_worktrees(app: App, team_id: int) -> bool:
@@ -15,8 +16,6 @@ def has_worktrees(app: App, team_id: int) -> bool:
 def advance(app: App, team_id: int) -> None:
     """Commit and merge what is approved, and bring each worktree up to date. Call it inside `looking`."""
     if has_worktrees(app, team_id):
-        from teammode.services.merging import steps  # Slow to import, and most teams share one checkout.
-
         steps.advance(app, team_id)
 
 
@@ -39,8 +38,6 @@ def after_review(app: App, team_id: int) -> None:
 def deliver(app: App, team_id: int) -> None:
     """Inside `looking`, once nothing else keeps the request from completing: get the work onto the person's branch."""
     if has_worktrees(app, team_id):
-        from teammode.services.merging import delivery
-
         delivery.deliver(app, team_id)
     else:
         commits.commit_due(app, team_id)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from teammode.core import branches, files, merging, wipes
 from teammode.core.records import Outcome, Project, Request
@@ -13,9 +12,9 @@ from teammode.services.app import App
 from teammode.workspace import lost_worktrees
 from teammode.workspace.files import folder_gone
 from teammode.workspace.repository import find_repository
-
-if TYPE_CHECKING:
-    from teammode.workspace.snapshots import Snapshots
+lazy from teammode.services.merging.steps import mend
+lazy from teammode.workspace.committing import steady_tree
+lazy from teammode.workspace.snapshots import Snapshots
 
 
 @contextmanager
@@ -24,8 +23,6 @@ def looking(app: App, team_id: int, paths: Collection[str] | None = None, meant:
 
     With `paths`, only those files and folders are read again. `meant` are files that the app has just written.
     """
-    from teammode.workspace.committing import steady_tree  # Most calls never look, and need none of this.
-
     project = app.project_of(team_id)
     snapshots = app.snapshots(project)
     with snapshots.lock:
@@ -34,8 +31,6 @@ def looking(app: App, team_id: int, paths: Collection[str] | None = None, meant:
         if project.site and not ended:
             _require_worktrees(project)
         if cut_short:  # Files that a killed merge left half written are nobody's edits.
-            from teammode.services.merging.steps import mend
-
             mend(app, team_id)
         with app.teams.read(team_id) as team:
             request, unwatched = team.request, not team.busy or files.before_anyone_joined(team)
@@ -57,7 +52,7 @@ def looking(app: App, team_id: int, paths: Collection[str] | None = None, meant:
         yield tree
 
 
-def _changes(snapshots: "Snapshots", request: Request, tree: str) -> dict[str, tuple[str, str]] | None:
+def _changes(snapshots: Snapshots, request: Request, tree: str) -> dict[str, tuple[str, str]] | None:
     """None if the snapshots of a request that is over have been deleted."""
     try:
         return snapshots.changes(request.base, tree)

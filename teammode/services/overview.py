@@ -9,6 +9,7 @@ from teammode.core.progress import Progress
 from teammode.core.records import Project
 from teammode.services.app import App
 from teammode.store.teams import Listing
+lazy from teammode.services import progress
 
 TICK_SECONDS = 5  # Silence makes an engineer quiet and ends a lease, and neither is a commit.
 
@@ -30,8 +31,6 @@ class Overview:
 
 def follow(app: App, stop: threading.Event) -> Iterator[Overview]:
     """Now, after each commit that matters, and on each tick. To end it at once, set `stop` and ring the bell."""
-    from teammode.services import progress  # The window paints its frame without it.
-
     views: dict[Listing, Progress] = {}
     last, due = None, 0.0
     with app.database.bell.listen() as sleep:

@@ -12,6 +12,7 @@ from teammode.core.records import Actor, Policy, Project, Settings
 from teammode.core.refusal import Code, Refusal
 from teammode.services.app import App
 from teammode.services.looking import looking
+lazy from teammode.workspace.suggestions import suggest_checks
 
 
 def approve(app: App, folder: Path, checks: Sequence[str] = (), policy: Policy | None = None) -> Project:
@@ -36,8 +37,6 @@ def root_at(folder: Path) -> str:
 
 
 def suggested_checks(folder: Path) -> list[str]:
-    from teammode.workspace.suggestions import suggest_checks
-
     return suggest_checks(Path(root_at(folder)))
 
 

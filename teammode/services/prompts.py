@@ -1,12 +1,10 @@
 """The templates in `resources/prompts`."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from teammode import locations
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 
 def render(name: str, /, **values: object) -> str:
@@ -14,9 +12,7 @@ def render(name: str, /, **values: object) -> str:
 
 
 @cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+def _templates() -> Environment:
     return Environment(
         loader=FileSystemLoader(locations.resource("prompts")),
         undefined=StrictUndefined,

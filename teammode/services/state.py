@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from teammode.core import evidence, merging, progress, staffing, words
 from teammode.core.records import SEATS, UNFINISHED, Actor, Claim, Criterion, Task, TaskState
 from teammode.core.team import Team, number_of
 
-T = TypeVar("T")
 Json = dict[str, Any]
 
 _SHOWN = {"criteria": 40, "tasks": 20, "claims": 12, "strays": 10}
@@ -53,7 +52,7 @@ def of(team: Team, seat: Actor | None = None, *, whole: bool = False) -> Json:
         state["worktrees"] = {place: team.workdir(place) for place in merging.PLACES}
     more: dict[str, int] = {}
 
-    def add(name: str, records: Iterable[T], count: int, entry: Callable[[T], Json]) -> None:
+    def add[T](name: str, records: Iterable[T], count: int, entry: Callable[[T], Json]) -> None:
         state[name] = [entry(each) for each in islice(records, None if whole else _SHOWN[name])]
         if count > len(state[name]):
             more[name] = count - len(state[name])

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from teammode.core import files, words
 from teammode.core import paths as patterns
@@ -12,9 +11,8 @@ from teammode.core.team import Team
 from teammode.services.app import App
 from teammode.services.looking import look, looking
 from teammode.workspace.replacements import Replacements
-
-if TYPE_CHECKING:
-    from teammode.workspace.patches import Patch
+lazy from teammode.workspace.patches import Patch, patches
+lazy from teammode.workspace.three_way import merged
 
 
 def accept(app: App, team_id: int, paths: Sequence[str]) -> list[str]:
@@ -25,10 +23,8 @@ def accept(app: App, team_id: int, paths: Sequence[str]) -> list[str]:
     return [stray.id for stray in strays]
 
 
-def diff(app: App, team_id: int, paths: Sequence[str] = ()) -> list["Patch"]:
+def diff(app: App, team_id: int, paths: Sequence[str] = ()) -> list[Patch]:
     """What these strays, or all of them, changed."""
-    from teammode.workspace.patches import patches
-
     with looking(app, team_id):
         with app.teams.read(team_id) as team:
             project, strays = team.project, _named(team, paths) if paths else list(team.strays)
@@ -62,8 +58,6 @@ def restore(app: App, team_id: int, paths: Sequence[str]) -> list[str]:
 
 def _without(app: App, team_id: int, strays: Sequence[Stray]) -> dict[Stray, str | None]:
     """Each stray's file with only that change taken out, or None where later edits overlap it."""
-    from teammode.workspace.three_way import merged
-
     with app.teams.read(team_id) as team:
         project, spared = team.project, {stray: files.to_spare(team, stray) for stray in strays}
     snapshots = app.snapshots(project)

@@ -17,6 +17,8 @@ from teammode.services.app import App
 from teammode.services.looking import looking
 from teammode.services.reporting import upkeep
 from teammode.store import keys
+lazy from teammode.services.repairs import remake_lost
+lazy from teammode.services.worktrees import after_end, made
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +43,6 @@ def create(
 
     `then` runs in the transaction that creates the team.
     """
-    from teammode.services.worktrees import made
-
     wish = requests.wish(Actor.PERSON, goal, criteria, solo)
     _require_no_team(app, project)
     with made(app, project) if worktrees else nullcontext() as trees:
@@ -154,9 +154,6 @@ def resume(app: App, team_id: int) -> None:
 
 def end(app: App, team_id: int) -> list[str]:
     """Returns where unmerged work is, for a team with worktrees."""
-    from teammode.services.repairs import remake_lost
-    from teammode.services.worktrees import after_end
-
     with suppress(Refusal):  # Nothing reaches a deleted worktree's work once the team has ended.
         remake_lost(app, team_id, equipped=False)
     with _whatever_the_disk_says(app, team_id) as team:

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+lazy from filelock import FileLock
+
 from teammode.core import words
 from teammode.core.records import Actor, Project
 from teammode.core.refusal import Refusal
@@ -13,6 +15,8 @@ from teammode.services.app import App
 from teammode.services.briefs import waking
 from teammode.services.looking import look
 from teammode.services.reporting import upkeep
+lazy from teammode.services.pruning import prune
+lazy from teammode.workspace.watcher import Watcher
 
 _ROUND_SECONDS = 0.5
 _PRUNE_SECONDS = 600
@@ -71,8 +75,6 @@ def _take_turns(app: App, only: int | None, stopping: threading.Event) -> None:
 
 class _Watch:
     def __init__(self, app: App, team_id: int, project: Project) -> None:
-        from filelock import FileLock
-
         self.project = project
         self._app, self._team_id = app, team_id
         self._lock = FileLock(app.folder(project) / "watcher.lock", blocking=False)
@@ -90,8 +92,6 @@ class _Watch:
         self._keeper.tend()
         waking.revive(self._app, self._team_id)
         if self._tree != self._pruned_tree and time.monotonic() > self._prune_due:
-            from teammode.services.pruning import prune
-
             self._pruned_tree, self._prune_due = self._tree, time.monotonic() + _PRUNE_SECONDS
             prune(self._app, self.project)
 
@@ -105,8 +105,6 @@ class _Watch:
 
     def _start(self) -> None:
         self._lock.acquire()
-        from teammode.workspace.watcher import Watcher  # Only the process that watches pays for watchdog.
-
         self._watcher = Watcher(self._app.snapshots(self.project), self._look, self._report)
         self._thread = threading.Thread(target=self._watcher.run, name="watcher", daemon=True)
         self._thread.start()

@@ -1,14 +1,12 @@
 """Records to JSON and back. The text is `json`'s, since msgspec's refuses a file name that is not valid Unicode."""
 
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from teammode.core import words
 from teammode.core.refusal import Code, Refusal
-
-T = TypeVar("T")
 
 
 def fields(record: Any) -> dict[str, Any]:
@@ -23,7 +21,7 @@ def encode(value: object) -> str:
     return words.without_keys(_to_json(value))
 
 
-def decode(kind: type[T], data: str) -> T:
+def decode[T](kind: type[T], data: str) -> T:
     try:
         return msgspec.convert(json.loads(data), kind)
     except (ValueError, msgspec.ValidationError) as error:

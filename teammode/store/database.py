@@ -5,13 +5,10 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from teammode.core.refusal import Code, Refusal
 from teammode.store import opening
 from teammode.store.bell import Bell
-
-T = TypeVar("T")
 
 ALL = -1  # As `most`: no limit.
 
@@ -54,15 +51,15 @@ class Database:
         if wrote:
             self.bell.ring()
 
-    def each(self, make: Callable[..., T], statement: str, /, **values: object) -> list[T]:
+    def each[T](self, make: Callable[..., T], statement: str, /, **values: object) -> list[T]:
         """What `make` makes of each row's columns."""
         with self.transaction() as db:
             return [make(*row) for row in db.execute(statement, values)]
 
-    def first(self, make: Callable[..., T], statement: str, /, **values: object) -> T | None:
+    def first[T](self, make: Callable[..., T], statement: str, /, **values: object) -> T | None:
         return next(iter(self.each(make, statement, **values)), None)
 
-    def one(self, make: Callable[..., T], statement: str, /, **values: object) -> T:
+    def one[T](self, make: Callable[..., T], statement: str, /, **values: object) -> T:
         """For a row that has to be there, such as one that another refers to."""
         if found := self.each(make, statement, **values):
             return found[0]
@@ -86,7 +83,7 @@ class Database:
     def _is_sound(self) -> bool:
         try:
             return bool(self._connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)])
-        except (sqlite3.Error, UnicodeDecodeError):
+        except sqlite3.Error, UnicodeDecodeError:
             return False
 
     def _unavailable(self, cause: Exception) -> Refusal:

@@ -5,14 +5,10 @@ import secrets
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+
+lazy from keyring.backend import KeyringBackend
 
 from teammode.core.records import Actor
-
-if TYPE_CHECKING:
-    from keyring.backend import KeyringBackend
-
-T = TypeVar("T")
 
 _SERVICE = "teammode"
 _PATIENCE = 1.5  # Seconds. A locked keyring can wait for ever on a prompt that nobody sees.
@@ -29,7 +25,7 @@ def digest(key: str) -> str:
 
 
 def remember(keys: Collection[str]) -> None:
-    def put(keyring: "KeyringBackend") -> None:
+    def put(keyring: KeyringBackend) -> None:
         for key in keys:
             keyring.set_password(_SERVICE, digest(key), key)
 
@@ -39,7 +35,7 @@ def remember(keys: Collection[str]) -> None:
 def keep(name: str, secret: str) -> bool:
     """Another secret, which `recall` and `forget` know by its name. False if there is no safe place for it."""
 
-    def put(keyring: "KeyringBackend") -> bool:
+    def put(keyring: KeyringBackend) -> bool:
         keyring.set_password(_SERVICE, name, secret)
         return True
 
@@ -51,7 +47,7 @@ def recall(key_hash: str) -> str | None:
 
 
 def forget(hashes: Collection[str]) -> None:
-    def drop(keyring: "KeyringBackend") -> None:
+    def drop(keyring: KeyringBackend) -> None:
         for key_hash in hashes:
             if keyring.get_password(_SERVICE, key_hash):
                 keyring.delete_password(_SERVICE, key_hash)
@@ -69,11 +65,11 @@ def without_keyring() -> Iterator[None]:
         _switched_off.clear()
 
 
-def _with_keyring(use: Callable[["KeyringBackend"], T]) -> T | None:
+def _with_keyring[T](use: Callable[[KeyringBackend], T]) -> T | None:
     """None if the keyring is missing, unsafe, locked or slow."""
     if _switched_off.is_set():
         return None
-    import keyring
+    import keyring  # Not lazily, which would count the import against the time allowed below.
 
     results: list[T] = []
 

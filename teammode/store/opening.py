@@ -5,6 +5,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+lazy from alembic import command
+lazy from alembic.config import Config
+lazy from alembic.script import ScriptDirectory
+lazy from filelock import FileLock
+lazy from sqlalchemy import StaticPool, create_engine
+lazy from sqlalchemy.exc import DBAPIError
+
 from teammode import locations
 from teammode.core.refusal import Code, Refusal
 
@@ -44,13 +51,6 @@ def _format(db: sqlite3.Connection) -> str | None:
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
-    from alembic import command
-    from alembic.config import Config
-    from alembic.script import ScriptDirectory
-    from filelock import FileLock
-    from sqlalchemy import StaticPool, create_engine
-    from sqlalchemy.exc import DBAPIError
-
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     with FileLock(path.with_suffix(".lock"), mode=0o600):

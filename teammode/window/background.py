@@ -3,14 +3,13 @@
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from teammode.core.refusal import Code, Refusal
 
-T = TypeVar("T")
 Refused = Callable[[Refusal], object]
 
 
@@ -28,7 +27,7 @@ class Background(QObject):
     def idle(self) -> bool:
         return not self._calls
 
-    def run(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], refused: Refused) -> None:
+    def run[T](self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], refused: Refused) -> None:
         """`work` must touch no widget. If `owner` is gone by the time it ends, nobody is told."""
         number = self._count = self._count + 1
         future = self._pool.submit(work)

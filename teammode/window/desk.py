@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
@@ -15,8 +15,6 @@ from teammode.window.feed import Feed
 from teammode.window.preferences import Preferences
 from teammode.window.registry import Place
 from teammode.window.theme import Theme, Tone
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Desk(QObject):
         self.background.close()
         self.closing.emit()
 
-    def run(
+    def run[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object] = lambda _: None,

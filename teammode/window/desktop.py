@@ -18,6 +18,7 @@ from teammode.window.instance import Instance
 from teammode.window.shell import Shell
 from teammode.window.theme import Theme
 from teammode.window.tray import Tray
+lazy from teammode.window.rescue import Rescue
 
 _INTERRUPTS = signal.SIGINT, signal.SIGTERM
 _RESTORE = 100  # Qt itself ends the loop with 1 when the display goes, as at logout.
@@ -33,8 +34,6 @@ def run() -> None:
             print(trouble := str(refusal), file=sys.stderr)
         if not trouble and not _work_in(app, theme, restored):
             return
-        from teammode.window.rescue import Rescue
-
         rescue = Rescue(theme, trouble)
         if not rescue.exec() and trouble:
             sys.exit(1)
@@ -85,7 +84,7 @@ def opened(app: App, theme: Theme, ribbon: QWidget | None = None) -> Iterator[Sh
         shell = Shell(desk, ribbon)
         shell.show()
         QApplication.processEvents()  # The frame is painted before what fills it is imported.
-        from teammode.services.watching import keep_watching
+        from teammode.services.watching import keep_watching  # Not lazily: it has to be loaded before the freeze.
 
         desk.start()
         gc.freeze()  # A full collection over all that was imported would stall the window.

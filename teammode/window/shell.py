@@ -15,6 +15,7 @@ from teammode.window.stack import Stack
 from teammode.window.widgets.buttons import Act
 from teammode.window.widgets.layout import column, holder, row
 from teammode.window.workflows.alerts import Alerts
+lazy from teammode.window.pages.add_project import AddProjectPage
 
 
 class Shell(QMainWindow):
@@ -98,8 +99,6 @@ class Shell(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        from teammode.window.pages.add_project import AddProjectPage
-
         self._go(Place.ADD_PROJECT)
         if isinstance(page := self.stack.currentWidget(), AddProjectPage):
             page.folder.choose(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))

@@ -11,6 +11,8 @@ from teammode.window.registry import Place
 from teammode.window.widgets.layout import discard
 from teammode.window.widgets.notices import Notices
 from teammode.window.widgets.page import Page
+lazy from teammode.window.pages.new_team import NewTeamPage
+lazy from teammode.window.team.page import TeamPage
 
 
 class Stack(QStackedWidget):
@@ -68,12 +70,8 @@ class Stack(QStackedWidget):
             page: Page = resolve_name(f"teammode.window.{registry.PAGES[place][1]}")(desk)
             return page
         if team is not None:
-            from teammode.window.team.page import TeamPage
-
             return TeamPage(desk, team)
         if place and (project := desk.overview.project(place)):  # One that was just approved may not be in it yet.
-            from teammode.window.pages.new_team import NewTeamPage
-
             return NewTeamPage(desk, project)
         return None
 

@@ -33,7 +33,7 @@ class Copy:
         self._ignored: set[str] = set()
         self._marks: set[tuple[object, ...]] = set()
 
-    def clone(self, pattern: "Copy", snapshots: Path) -> None:
+    def clone(self, pattern: Copy, snapshots: Path) -> None:
         """`snapshots` is a copy of the pattern's store that never changes."""
         with disk_refusals():
             shutil.copytree(pattern.top, self.top, symlinks=True)

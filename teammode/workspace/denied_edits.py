@@ -27,7 +27,7 @@ def take(home: str, team: int) -> list[tuple[str, list[str]]]:
         os.replace(_file(home, team), taken)
         with open(taken, encoding="ascii") as stream:
             return [tuple(json.loads(line)) for line in dict.fromkeys(stream)]
-    except (OSError, ValueError):  # Another process took it, or a full disk cut a line short.
+    except OSError, ValueError:  # Another process took it, or a full disk cut a line short.
         return []
 
 

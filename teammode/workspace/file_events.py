@@ -11,6 +11,7 @@ from watchdog.observers import Observer
 
 from teammode.workspace.files import folders_above
 from teammode.workspace.touches import Touches
+lazy from teammode.workspace.folder_events import FolderEvents
 
 
 class FileEvents(Protocol):
@@ -23,8 +24,6 @@ class FileEvents(Protocol):
 def file_events(root: Path, touches: Touches) -> FileEvents:
     """Report what is touched in the project, outside `touches.ignored`. Call `follow([""])` to begin."""
     if sys.platform == "linux":
-        from teammode.workspace.folder_events import FolderEvents
-
         return FolderEvents(root, touches)
     return TreeEvents(root, touches)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+lazy import psutil
+
 from teammode.core.refusal import Code, Refusal
 
 
@@ -33,8 +35,6 @@ def replace_link(file: Path, target: str) -> None:
 def clear_dead_drafts(folder: Path) -> None:
     """A process that was killed while it wrote a file there has left its draft."""
     for draft in folder.glob(".teammode-*-*.tmp"):
-        import psutil
-
         if (writer := draft.name.split("-")[1]).isdecimal() and not psutil.pid_exists(int(writer)):
             draft.unlink(missing_ok=True)
 

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from subprocess import PIPE, TimeoutExpired
 
+lazy from git import Git
+
 from teammode.core.refusal import Code, Refusal
 from teammode.workspace.processes import end_tree, unbundled_environment
 
@@ -46,7 +48,7 @@ def run_git(
 ) -> bytes:
     """Run in `top`, or the work tree that `env` names, and return the output. `fine` lists good exit statuses."""
     try:
-        from git import Git  # Slow to import, and a claim or a status never needs it.
+        git = Git()  # GitPython looks for the program as it is imported.
     except ImportError as error:
         raise Refusal(Code.UNAVAILABLE, "git was not found.", "Install git and put it on PATH.") from error
     # GitPython starts from the whole environment. To git, an empty variable is as good as none.
@@ -57,7 +59,7 @@ def run_git(
         if name not in own or (name.startswith("GIT_") and name not in _INHERITED + _IDENTITY)
     }
     options = [word for setting in ("core.fsmonitor=", *settings) for word in ("-c", setting)]
-    running = Git().execute(
+    running = git.execute(
         [Git.GIT_PYTHON_GIT_EXECUTABLE, "-C", os.fspath(top or env["GIT_WORK_TREE"]), *options, *arguments],
         istream=PIPE,
         as_process=True,

@@ -7,6 +7,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
+lazy import psutil
+
 from teammode.workspace.files import behind_link, disk_refusals
 from teammode.workspace.git import GitFailed, feed, records
 from teammode.workspace.repository import Repository
@@ -55,8 +57,6 @@ def clear_locks(repository: Repository, branch: str) -> None:
 
 
 def git_runs_in(folder: Path) -> bool:
-    import psutil
-
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):  # psutil lets the latter through for a process that is exiting.
             if process.name() in ("git", "git.exe") and Path(process.cwd()).is_relative_to(folder):

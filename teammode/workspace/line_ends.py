@@ -21,4 +21,4 @@ def as_in(old: bytes, new: bytes) -> bytes:
 
 def _alike(first: list[bytes], second: list[bytes]) -> int:
     """How many lines the two begin with in common."""
-    return sum(takewhile(bool, map(bytes.__eq__, first, second)))
+    return sum(takewhile(bool, map(bytes.__eq__, first, second, strict=False)))

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 
+lazy from gitdb import IStream, LooseObjectDB  # type: ignore[import-untyped]
+
 from teammode.core.refusal import Code, Refusal
 from teammode.workspace.files import replace_file
 from teammode.workspace.git import places, records, run_git
@@ -58,8 +60,6 @@ class Objects:
 
     def write(self, kind: str, content: bytes) -> str:
         """Store an object, with no process."""
-        from gitdb import IStream, LooseObjectDB  # type: ignore[import-untyped]
-
         stream = IStream(kind.encode(), len(content), BytesIO(content))
         return bytes(LooseObjectDB(str(self.folder / "objects")).store(stream).binsha).hex()
 

@@ -5,6 +5,8 @@ import signal
 import sys
 from contextlib import suppress
 
+lazy import psutil
+
 _LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "LIBPATH")
 
 
@@ -30,8 +32,6 @@ def end_tree(pid: int) -> None:
 
     Start it with `start_new_session=True`, so that descendants whose parent has gone are still found.
     """
-    import psutil
-
     doomed: list[psutil.Process] = []
     with suppress(psutil.Error, OSError):
         leader = psutil.Process(pid)

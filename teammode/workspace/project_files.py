@@ -101,7 +101,7 @@ class ProjectFiles:
         with disk_refusals():
             try:
                 found = (self.root / path).stat()
-            except (FileNotFoundError, NotADirectoryError):
+            except FileNotFoundError, NotADirectoryError:
                 return None
             if not stat.S_ISREG(found.st_mode):
                 raise Refusal(Code.BAD_PATH, f"{path or '.'} is not a file.", "If it is a folder, call list_files.")

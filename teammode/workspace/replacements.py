@@ -21,7 +21,7 @@ class Replacements:
         """For each replacement, oldest first, the blobs that it took off the disk."""
         try:
             return list(json.loads(self._file.read_bytes()))
-        except (FileNotFoundError, ValueError):  # A power cut may leave it empty, and must not stop later restores.
+        except FileNotFoundError, ValueError:  # A power cut may leave it empty, and must not stop later restores.
             return []
 
     def replace(self, blobs: Mapping[str, str]) -> None:

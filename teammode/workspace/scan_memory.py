@@ -24,12 +24,12 @@ class ScanMemory:
     unsorted: bool = True  # A rule has changed since `kept` was worked out.
 
     @staticmethod
-    def load(file: Path) -> "ScanMemory":
+    def load(file: Path) -> ScanMemory:
         """All of it can be worked out again, so a missing or damaged file is an empty memory."""
         try:
             fields = json.loads(file.read_bytes())
             return ScanMemory(**{**fields, "ignores": Ignores(**fields["ignores"])})
-        except (OSError, ValueError, TypeError, KeyError):
+        except OSError, ValueError, TypeError, KeyError:
             return ScanMemory()
 
     def save(self, file: Path) -> None:

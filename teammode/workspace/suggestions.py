@@ -24,7 +24,7 @@ def _pytest(root: Path) -> list[str]:
 def _scripts(root: Path) -> list[str]:
     try:
         scripts = dict(json.loads(_text(root / "package.json"))["scripts"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return []
     runner = next((runner for name, runner in _LOCKFILES.items() if (root / name).is_file()), "npm")
     # `npm init` writes a test script that only fails.

@@ -7,6 +7,11 @@ import typer
 
 from teammode.cli.door import HERE, AsJson, In, Where, app, group, show
 from teammode.cli.workflows.options import Agent, Named, RunId
+lazy from teammode.cli.workflows import text
+lazy from teammode.core.workflows.records import LineKind
+lazy from teammode.core.workflows.runs import id_in
+lazy from teammode.services import projects
+lazy from teammode.services.workflows import runs, scripts, setups, views
 
 commands = group()
 
@@ -14,10 +19,6 @@ commands = group()
 @commands.command("list")
 def listing(path: Where = HERE, as_json: AsJson = False) -> None:
     """List the project's runs, its saved scripts and the examples."""
-    from teammode.cli.workflows import text
-    from teammode.services import projects
-    from teammode.services.workflows import scripts, views
-
     project = projects.find(app(), path)
     found, saved = views.listing(app(), project.id), scripts.saved(project)
     files = [
@@ -36,12 +37,6 @@ def show_run(
     as_json: AsJson = False,
 ) -> None:
     """Show a run's log, phases and agents; or, given a saved script's name, that script."""
-    from teammode.cli.workflows import text
-    from teammode.core.workflows.records import LineKind
-    from teammode.core.workflows.runs import id_in
-    from teammode.services import projects
-    from teammode.services.workflows import runs, scripts, views
-
     if run and id_in(run) is None and not os.path.isdir(run):
         source = scripts.read(scripts.locate(projects.find(app(), path), run)).text
         return show(as_json, source, script=source)
@@ -65,9 +60,6 @@ def show_run(
 @commands.command()
 def stop(run: RunId = "", path: Where = HERE, as_json: AsJson = False) -> None:
     """Stop a run and its agents. What has finished is kept, so it can be resumed."""
-    from teammode.cli.workflows import text
-    from teammode.services.workflows import runs, views
-
     view = views.of(app(), runs.stop(app(), runs.find(app(), run, path).id).id, 0)
     show(as_json, text.ending(view.run, view.summary), **text.run_facts(view.run))
 
@@ -79,24 +71,18 @@ def decline(
     as_json: AsJson = False,
 ) -> None:
     """Decline a proposed script."""
-    from teammode.services.workflows import runs
-
     show(as_json, f"Declined {runs.decline(app(), runs.find(app(), run, HERE).id, reason).label}.")
 
 
 @commands.command()
 def allow(run: Named, agent: Agent, as_json: AsJson = False) -> None:
     """Say yes to what an agent is waiting for."""
-    from teammode.services.workflows import runs
-
     show(as_json, f"{runs.decide(app(), runs.find(app(), run, HERE).id, agent, True)} Yes.")
 
 
 @commands.command()
 def deny(run: Named, agent: Agent, as_json: AsJson = False) -> None:
     """Say no to what an agent is waiting for."""
-    from teammode.services.workflows import runs
-
     show(as_json, f"{runs.decide(app(), runs.find(app(), run, HERE).id, agent, False)} No.")
 
 
@@ -109,10 +95,6 @@ def save(
     as_json: AsJson = False,
 ) -> None:
     """Save a script in the project, to run it again by name."""
-    from teammode.core.workflows.runs import id_in
-    from teammode.services import projects
-    from teammode.services.workflows import runs, scripts
-
     project = projects.find(app(), path)
     if id_in(source) is None:
         script = scripts.read(scripts.locate(project, source))
@@ -131,8 +113,5 @@ def model(
     as_json: AsJson = False,
 ) -> None:
     """Choose which of a client's models a size stands for, in this project."""
-    from teammode.services import projects
-    from teammode.services.workflows import setups
-
     setups.choose_model(app(), projects.find(app(), path), client, size, name)
     show(as_json, f"For {client}, {size} is now {name or 'the usual model'}.")

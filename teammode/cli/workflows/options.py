@@ -2,12 +2,12 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from teammode.core.workflows.records import Setup
+lazy from teammode.core.workflows.records import Setup
+lazy from teammode.services.workflows import setups
 
 RunId = Annotated[str, typer.Argument(metavar="[RUN]", help="Such as W3. By default, the latest.", show_default=False)]
 Named = Annotated[str, typer.Argument(metavar="RUN", help="Such as W3.")]
@@ -33,8 +33,6 @@ def setup_of(
     at_once: int | None = None,
     agents: int | None = None,
     seconds: float | None = None,
-) -> "Setup":
-    from teammode.services.workflows import setups
-
+) -> Setup:
     who = setups.named(client, command, os.getcwd())
     return replace(who, at_once=at_once or 0, agents=agents or 0, seconds=seconds or 0)

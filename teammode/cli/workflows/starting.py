@@ -22,6 +22,14 @@ from teammode.cli.workflows.options import (
     Yes,
     setup_of,
 )
+lazy from teammode.cli.workflows import text
+lazy from teammode.core.workflows.records import RunState
+lazy from teammode.core.workflows.runs import args, next_step, require_proposed
+lazy from teammode.services import projects
+lazy from teammode.services.engineer.call import Line
+lazy from teammode.services.engineer.tools import answer, as_text
+lazy from teammode.services.workflows import runs, scripts, setups, views
+lazy from teammode.services.workflows.tool import propose as tool
 
 commands = group()
 
@@ -41,10 +49,6 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a script and print its log. You approve its exact content first. Exits 0 only if nothing failed."""
-    from teammode.core.workflows.runs import args
-    from teammode.services import projects
-    from teammode.services.workflows import runs, scripts, setups
-
     project = projects.find(app(), path)
     found, given = scripts.locate(project, file), args(arg or [])
     script = scripts.read(found)
@@ -70,9 +74,6 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Go on with a run: what failed or never ran is tried, and no finished agent call is repeated."""
-    from teammode.core.workflows.records import RunState
-    from teammode.services.workflows import runs, scripts
-
     found = runs.find(app(), run, path)
     if found.state is RunState.COMPLETED and not script:
         return show_run(found.label, as_json=as_json)
@@ -93,9 +94,6 @@ def approve(
     as_json: AsJson = False,
 ) -> None:
     """Read a script that an engineer proposed or an agent drafted, approve it, and run it."""
-    from teammode.core.workflows.runs import require_proposed
-    from teammode.services.workflows import runs
-
     require_proposed(found := runs.find(app(), run, HERE))
     terminal.require_approval(runs.script_of(app(), found), found.args, yes)
     terminal.exit_as(
@@ -108,11 +106,6 @@ def draft(
     task: str, path: Where = HERE, client: Client = "", client_command: Command = None, as_json: AsJson = False
 ) -> None:
     """Describe a task, and an agent writes the script. Nothing of it runs until you approve it."""
-    from teammode.cli.workflows import text
-    from teammode.core.workflows.runs import next_step
-    from teammode.services import projects
-    from teammode.services.workflows import runs, views
-
     drafting = runs.draft(app(), projects.find(app(), path), task, setup_of(client, client_command))
     ended = terminal.carry_out(drafting, False, as_json)
     if ended.drafted and not as_json:
@@ -132,10 +125,6 @@ def propose(file: File, key: Annotated[str, typer.Option(help="Your seat's key."
       phase(name), log(value), args, await trajectory()
     For an example: teammode workflow show review-changes
     """
-    from teammode.services.engineer.call import Line
-    from teammode.services.engineer.tools import answer, as_text
-    from teammode.services.workflows.tool import propose as tool
-
     reply = answer(app(), tool.name, {"key": key, "file": file, "args": arg or []}, Line("shell"), {tool.name: tool})
     print(as_text(reply))
     raise typer.Exit("error" in reply)

@@ -1,21 +1,18 @@
 """A run with the person at the terminal: their approval, its live log, Ctrl+C and the exit status."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import typer
 
 from teammode.cli.door import app, show
 from teammode.cli.interruption import interruption
 from teammode.core.refusal import Code, Refusal
+lazy from teammode.cli.workflows import text
+lazy from teammode.core.workflows.records import RunState, Script, WorkflowRun
+lazy from teammode.services.workflows import conductor, runs, views
 
-if TYPE_CHECKING:
-    from teammode.core.workflows.records import Script, WorkflowRun
 
-
-def require_approval(script: "Script", args: dict[str, str], approved: bool) -> None:
-    from teammode.cli.workflows import text
-
+def require_approval(script: Script, args: dict[str, str], approved: bool) -> None:
     if approved:
         return
     print(text.for_approval(script.text, args), file=sys.stderr)
@@ -24,10 +21,7 @@ def require_approval(script: "Script", args: dict[str, str], approved: bool) -> 
         raise Refusal(Code.NEEDS_APPROVAL, "This exact script has no approval, so nothing was run.", instead)
 
 
-def carry_out(run: "WorkflowRun", background: bool, as_json: bool) -> "WorkflowRun":
-    from teammode.cli.workflows import text
-    from teammode.services.workflows import conductor, runs, views
-
+def carry_out(run: WorkflowRun, background: bool, as_json: bool) -> WorkflowRun:
     if background:
         run = runs.start(app(), run.id)
     else:
@@ -39,8 +33,6 @@ def carry_out(run: "WorkflowRun", background: bool, as_json: bool) -> "WorkflowR
     return run
 
 
-def exit_as(run: "WorkflowRun") -> None:
-    from teammode.core.workflows.records import RunState
-
+def exit_as(run: WorkflowRun) -> None:
     if run.state not in (RunState.COMPLETED, RunState.RUNNING):
         raise typer.Exit(1)

@@ -2,15 +2,13 @@
 
 import sys
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from teammode.core import words
 from teammode.core.workflows import runs
 from teammode.core.workflows.records import Line, LineKind, RunState, WorkflowRun
-
-if TYPE_CHECKING:
-    from teammode.services.workflows.scripts import Saved
-    from teammode.services.workflows.views import RunView
+lazy from teammode.services.workflows.scripts import Saved
+lazy from teammode.services.workflows.views import RunView
 
 
 def print_line(line: Line) -> None:
@@ -36,7 +34,7 @@ def ending(run: WorkflowRun, summary: str) -> str:
     return summary if run.state in (RunState.COMPLETED, RunState.DECLINED) else f"{summary}\n{runs.next_step(run)}"
 
 
-def agents(view: "RunView") -> str:
+def agents(view: RunView) -> str:
     phases = [phase.progress for phase in view.phases]
     calls = [
         "  ".join(
@@ -56,7 +54,7 @@ def agents(view: "RunView") -> str:
     return "\n".join([*phases, *calls])
 
 
-def listing(found: list[WorkflowRun], saved: list["Saved"]) -> str:
+def listing(found: list[WorkflowRun], saved: list[Saved]) -> str:
     lines = [f"  {run.label:6} {run.state:11} {run.name}" for run in found] or ["  None yet."]
     scripts = [f"  {each.name:20} {each.about}{' (example)' * each.example}" for each in saved]
     return "\n".join(["Runs:", *lines, "Scripts, for teammode workflow run NAME:", *scripts])
@@ -67,7 +65,7 @@ def run_facts(run: WorkflowRun) -> dict[str, Any]:
     return {"id": run.label, **facts, **({"proposed": f"W{run.drafted}"} if run.drafted else {})}
 
 
-def facts(view: "RunView") -> dict[str, Any]:
+def facts(view: RunView) -> dict[str, Any]:
     shown = ("number", "state", "phase", "title", "note", "spent", "folder", "worktree")
     return run_facts(view.run) | {
         "log": [line.text for line in view.lines if line.kind in (LineKind.LOG, LineKind.PRINT)],

@@ -44,7 +44,7 @@ def declared(path: str, source: str) -> set[str]:
             entries = source.splitlines()
         else:
             return set()
-    except (ValueError, RecursionError):  # No installer would take it either.
+    except ValueError, RecursionError:  # No installer would take it either.
         return set()
     return {found[0].lower() for entry in entries if (found := _NAME.match(entry.strip()))}
 

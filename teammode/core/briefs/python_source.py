@@ -23,7 +23,7 @@ def facts(source: str) -> Facts:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return found
     protocols = (
         n for n in ast.walk(tree) if isinstance(n, ast.ClassDef) and "Protocol" in str(list(map(ast.dump, n.bases)))

@@ -2,14 +2,11 @@
 
 import re
 from enum import StrEnum
-from typing import TypeVar
 
 from teammode.core import criteria, limits, words
 from teammode.core.briefs import routes, scoping
 from teammode.core.briefs.records import Brief, Method, Mode, Purpose, Requirement
 from teammode.core.refusal import Code, Refusal
-
-E = TypeVar("E", bound=StrEnum)
 
 _FIELDS = ("folder", "purpose", "audience", "integrity", "path", "entrants")
 _SECTIONS = ("scope", "requirements", "acceptance criteria")
@@ -51,7 +48,7 @@ def default_folder(title: str) -> str:
     return "~/teamwork_projects/" + ("-".join(re.findall(r"[^\W_]+", title.lower()))[:60].strip("-") or "project")
 
 
-def one_of(kind: type[E], given: str, what: str) -> E:
+def one_of[E: StrEnum](kind: type[E], given: str, what: str) -> E:
     if (name := given.strip().lower()) in list(kind):
         return kind(name)
     why = f"{words.brief(given, 60)!r} is not a brief's {what}." if name else f"The brief does not give its {what}."

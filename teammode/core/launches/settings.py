@@ -44,7 +44,7 @@ class LaunchSettings:
     def choice(self, seat: str) -> Choice:
         return self.a if seat == "A" else self.b
 
-    def checked(self) -> "LaunchSettings":
+    def checked(self) -> LaunchSettings:
         for what, value, (least, most) in (
             ("timeout, in seconds,", self.turn_seconds, TURN_SECONDS),
             ("monitor interval, in seconds,", self.monitor_seconds, MONITOR_SECONDS),

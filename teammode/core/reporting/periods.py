@@ -34,12 +34,12 @@ class Period:
     span: Span
 
     @property
-    def after(self) -> "Period":
+    def after(self) -> Period:
         days = {Span.DAILY: 1, Span.WEEKLY: 7, Span.MONTHLY: 31}[self.span]
         return around(self.span, self.first + timedelta(days))
 
     @property
-    def before(self) -> "Period":
+    def before(self) -> Period:
         return around(self.span, self.first - timedelta(1))
 
     @property

@@ -18,6 +18,7 @@ from teammode.runner import client
 from teammode.runner.running import Job, Runner
 from teammode.services import prompts
 from teammode.workspace.suggestions import suggest_checks
+lazy from teammode.services.workflows import answers
 
 OPENING = "What do you want to have built, reviewed or proved?"
 _SECONDS = 300
@@ -48,8 +49,6 @@ def go_on(agents: Choice, exchanges: Sequence[tuple[str, str]], folder: str = ""
 
 
 async def _ask(job: Job, said: Sequence[tuple[str, str]], folder: str) -> Reply:
-    from teammode.services.workflows import answers  # It loads jsonschema, which the form does not need.
-
     schema, fault = answers.schema(scoping.TURN), ""
     checks = suggest_checks(Path(folder)) if folder else []
     async with Runner() as runner:

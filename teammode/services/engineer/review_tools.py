@@ -15,6 +15,7 @@ from teammode.services.engineer.definition import tool
 from teammode.services.reporting import upkeep
 from teammode.services.state import Json
 from teammode.workspace import spelling
+lazy from teammode.services.merging.submitting import require_submittable
 
 
 @tool
@@ -22,8 +23,6 @@ def submit(call: Call, task: str, summary: Annotated[str, "What you changed, and
     """Hand your finished task to your teammate for review. Its files are frozen until then."""
     with call.looking():
         if landing.has_worktrees(call.app, call.team_id):
-            from teammode.services.merging.submitting import require_submittable
-
             require_submittable(call.app, call.team_id, call.seat, task)
         with call.change() as team:
             rules.submit(team, call.seat, task, summary)

@@ -14,6 +14,7 @@ from teammode.services.app import App
 from teammode.services.reporting import denials
 from teammode.store.conflicts import Conflicts
 from teammode.workspace import chronicle
+lazy from teammode.services.reporting import rendering
 
 
 class Archive:
@@ -63,6 +64,4 @@ class Archive:
             yield from (self.story(each.team, number) for number in sorted(numbers))
 
     def render(self, name: str, /, **values: object) -> str:
-        from teammode.services.reporting import rendering  # Jinja is slow to import, and a Final Check needs none.
-
         return rendering.render(name, self.hide, **values)

@@ -34,5 +34,5 @@ def _existing(root: str, named: str) -> str:
     """A model may name a file that is not there, or not the project's."""
     try:
         return locations.inside(root, str(Path(root, named).resolve(strict=True))) or ""
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         return ""

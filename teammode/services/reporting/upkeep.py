@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from teammode.core import words
 from teammode.core.records import Actor, Outcome, Task
@@ -15,11 +14,11 @@ from teammode.core.team import Team
 from teammode.services import prompts
 from teammode.services.app import App
 from teammode.store.conflicts import Conflicts
-
-if TYPE_CHECKING:
-    from teammode.core.reporting.final_check import Item
-    from teammode.services.reporting.audits import StandingAudits
-    from teammode.services.reporting.summaries import Summary
+lazy from teammode.core.reporting.final_check import Item
+lazy from teammode.services.reporting import exports, final_checks, reports
+lazy from teammode.services.reporting.archive import Archive
+lazy from teammode.services.reporting.audits import StandingAudits
+lazy from teammode.services.reporting.summaries import Summary
 
 _REST_SECONDS = 3
 _TOLD_ITEMS = 5
@@ -38,27 +37,22 @@ def after_change(app: App, team_id: int) -> None:
     keep_current(app, project)
 
 
-def after_summary(app: App, project_id: int, summary: "Summary") -> None:
+def after_summary(app: App, project_id: int, summary: Summary) -> None:
     _audit(app, project_id, lambda audits: audits.on_summary(summary))
 
 
-def after_final_check(app: App, project_id: int, found: "list[Item]", number: int = 0) -> None:
+def after_final_check(app: App, project_id: int, found: list[Item], number: int = 0) -> None:
     _audit(app, project_id, lambda audits: audits.on_final_check(found, number))
 
 
-def _audit(app: App, project_id: int, start: "Callable[[StandingAudits], None]") -> None:
+def _audit(app: App, project_id: int, start: Callable[[StandingAudits], None]) -> None:
     if app.projects.get(project_id).settings.records.audits_itself:
-        from teammode.services.reporting.audits import StandingAudits
-
         with _trouble_noted(app, project_id, "The governance roles could not start."):
             start(StandingAudits(app, project_id))
 
 
 def after_completion(app: App, team_id: int) -> list[str]:
     """Run the Final Check for the request that was completed last, once, and return its first items."""
-    from teammode.services.reporting import final_checks, reports
-    from teammode.services.reporting.archive import Archive
-
     with app.teams.read(team_id) as team:
         project, number = team.project.id, team.number - team.busy
     if not number:
@@ -82,8 +76,6 @@ def keep_current(app: App, project_id: int) -> None:
     project = app.projects.get(project_id)
     if not (folder := project.settings.records.keep_in):
         return
-    from teammode.services.reporting import exports
-
     mark, today = app.folder(project) / "kept-current", date.today()
     with _trouble_noted(app, project_id, "The exported records could not be kept current."):
         since = None

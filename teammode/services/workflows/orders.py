@@ -1,8 +1,10 @@
 """What a script asks of an agent: checked as it arrives, and worded for the client."""
 
+from __future__ import annotations  # Or a dataclass would load the lazy imports that its fields name.
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from teammode.core import paths
 from teammode.core.records import Policy, Project
@@ -13,9 +15,8 @@ from teammode.runner.client import CUSTOM, Client
 from teammode.services import prompts
 from teammode.services.workflows import scripts
 from teammode.workspace import spelling
-
-if TYPE_CHECKING:
-    from teammode.services.workflows.answers import Schema
+lazy from teammode.services.workflows import answers
+lazy from teammode.services.workflows.answers import Schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Order:
     prompt: str
     options: Options
     type: AgentType
-    schema: "Schema | None"
+    schema: Schema | None
 
     @property
     def writes(self) -> bool:
@@ -58,7 +59,5 @@ def read(project: Project, prompt: str, given: Mapping[str, Any]) -> Order:
             raise Refusal(Code.BAD_PATH, "An agent's `paths` are files, not resources.", "For a file, write ./@name.")
     schema = None
     if chosen.schema is not None:
-        from teammode.services.workflows import answers  # jsonschema is slow to import.
-
         schema = answers.schema(chosen.schema)
     return Order(project, prompt, chosen, scripts.agent_type(project, chosen.type_name), schema)

@@ -24,6 +24,7 @@ from teammode.services.workflows import claims, worktrees
 from teammode.services.workflows.orders import Order
 from teammode.workspace.copies import Copies, Copy, write_out
 from teammode.workspace.snapshots import Snapshots
+lazy from teammode.services.worktrees import set_up
 
 Changes = dict[str, tuple[str, str]]
 
@@ -192,8 +193,6 @@ class Places:
         """Whether anything was set up. Once for each copy, since its ignored files stay when it is used again."""
         if folder in self._equipped or not (project.settings.copied or project.settings.set_up):
             return False
-        from teammode.services.worktrees import set_up
-
         left = threading.Event()
         try:
             await asyncio.to_thread(set_up, project, folder, {}, left.is_set)

@@ -14,6 +14,7 @@ from teammode.core.workflows import options, runs
 from teammode.core.workflows.options import AgentType
 from teammode.core.workflows.records import Script
 from teammode.workspace.files import behind_link, disk_refusals, replace_file
+lazy from teammode.host import faults
 
 PYTHON_VARIABLE = "TEAMMODE_PYTHON"
 SAVED = Path(".teammode", "workflows")
@@ -37,8 +38,6 @@ class Saved:
 
 
 def checked(content: bytes) -> Script:
-    from teammode.host import faults
-
     script = runs.script(content)
     if not os.environ.get(PYTHON_VARIABLE):  # Another Python has its own syntax, and says so when the run starts.
         try:

@@ -1,12 +1,12 @@
 """Patches as numbered lines. This is work for a worker thread."""
 
+from __future__ import annotations  # Or a dataclass would load the lazy imports that its fields name.
+
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from teammode.workspace.patches import Patch
+lazy from teammode.workspace.patches import Patch
 
 FILE, NOTE = "file", "note"  # Signs, beside a diff's own "+", "-" and " ".
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
@@ -19,13 +19,13 @@ Line = tuple[str, int, int, str]  # Its sign, its number before and after or els
 
 @dataclass(frozen=True)
 class Listing:
-    patches: Sequence["Patch"] = ()
+    patches: Sequence[Patch] = ()
     lines: Sequence[Line] = ()
     starts: Sequence[int] = ()  # Where each patch's lines begin.
     widest: int = 0
 
 
-def listing(patches: Sequence["Patch"]) -> Listing:
+def listing(patches: Sequence[Patch]) -> Listing:
     lines: list[Line] = []
     starts = []
     for patch in patches:
@@ -34,7 +34,7 @@ def listing(patches: Sequence["Patch"]) -> Listing:
     return Listing(patches, lines, starts, max((len(line[3]) for line in lines), default=0))
 
 
-def _lines(patch: "Patch") -> Iterator[Line]:
+def _lines(patch: Patch) -> Iterator[Line]:
     yield FILE, 0, 0, _visible(patch.path)
     old = new = -1
     for text in patch.text.removesuffix("\n").split("\n"):

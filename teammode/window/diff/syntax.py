@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+
+lazy from pygments.lexer import Lexer
+lazy from pygments.lexers import get_lexer_for_filename
+lazy from pygments.util import ClassNotFound
 
 from teammode.window.diff.lines import Line
 from teammode.window.theme import Tone
-
-if TYPE_CHECKING:
-    from pygments.lexer import Lexer
 
 Piece = tuple[str, Tone]
 _WIDEST = 500  # A longer line is minified or generated, and some lexers crawl on those.
@@ -40,7 +40,7 @@ def colour(path: str, lines: Sequence[Line]) -> list[list[Piece]]:
     return pieces
 
 
-def _coloured(lexer: "Lexer", texts: list[str]) -> Iterator[list[Piece]]:
+def _coloured(lexer: Lexer, texts: list[str]) -> Iterator[list[Piece]]:
     line: list[Piece] = []
     for token, value in lexer.get_tokens("\n".join(texts) + "\n"):
         tone = _tone(token)
@@ -60,10 +60,7 @@ def _tone(token: object) -> Tone:
 
 
 @lru_cache(256)
-def _lexer(name: str) -> "Lexer | None":
-    from pygments.lexers import get_lexer_for_filename
-    from pygments.util import ClassNotFound
-
+def _lexer(name: str) -> Lexer | None:
     try:
         return get_lexer_for_filename(name, stripnl=False)
     except ClassNotFound:

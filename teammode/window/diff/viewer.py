@@ -1,7 +1,5 @@
 """A list of changed files beside their diff."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
@@ -13,9 +11,7 @@ from teammode.window.widgets.layout import Card, holder
 from teammode.window.widgets.page import centred
 from teammode.window.widgets.table import Cell, Table
 from teammode.window.widgets.text import muted
-
-if TYPE_CHECKING:
-    from teammode.workspace.patches import Patch
+lazy from teammode.workspace.patches import Patch
 
 
 class DiffViewer(Card):
@@ -61,5 +57,5 @@ class DiffViewer(Card):
             self._following = False
 
 
-def _cells(patch: "Patch") -> list[Cell]:
+def _cells(patch: Patch) -> list[Cell]:
     return [patch.path, (f"+{patch.added} −{patch.removed}", Tone.MUTED)]

@@ -3,7 +3,6 @@
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -23,9 +22,8 @@ from teammode.window.widgets.form import Submit, Work
 from teammode.window.widgets.layout import STRETCH, Card, Rows, column, row
 from teammode.window.widgets.marks import Icon, Pill
 from teammode.window.widgets.text import Problem, Text, captioned, muted
-
-if TYPE_CHECKING:
-    from teammode.services.doctor import Diagnosis
+lazy from teammode.services import doctor
+lazy from teammode.services.doctor import Diagnosis
 
 _GUARDS = {
     True: ("Clients with hooks", "An edit outside an engineer's claims is stopped before it happens."),
@@ -75,14 +73,12 @@ class ConnectionsPage(PageOfProject):
     def _examination(self) -> Work:
         return partial(_examine, self.desk.app, self.project)
 
-    def _examined(self, found: tuple[int, list["Diagnosis"]]) -> None:
+    def _examined(self, found: tuple[int, list[Diagnosis]]) -> None:
         self._diagnoses[found[0]] = found[1]
         self.refresh()
 
 
-def _examine(app: App, project: Project) -> tuple[int, list["Diagnosis"]]:
-    from teammode.services import doctor  # It loads the MCP SDK.
-
+def _examine(app: App, project: Project) -> tuple[int, list[Diagnosis]]:
     return project.id, doctor.examine(app, Path(project.root))
 
 
@@ -115,7 +111,7 @@ class _Finding(QWidget):
         self._icon, self._text, self._fix = Icon(size=18), Text(lines=4), muted(lines=4)
         self.setLayout(row(column(self._icon, STRETCH, gap=0), (column(self._text, self._fix, gap=1), 1), gap=10))
 
-    def present(self, found: "Diagnosis") -> None:
+    def present(self, found: Diagnosis) -> None:
         self._icon.set(*_HEALTH[found.health])
         self._text.set(f"{found.subject}: {found.text}")
         self._fix.say(found.fix)

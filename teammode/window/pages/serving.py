@@ -1,7 +1,6 @@
 """The HTTP server, run for as long as the window is open, for a client that cannot start a program."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from teammode.services.app import App
 from teammode.window.desk import Desk
@@ -12,9 +11,7 @@ from teammode.window.widgets.form import Submit, Work
 from teammode.window.widgets.layout import STRETCH, Card, row
 from teammode.window.widgets.marks import Pill
 from teammode.window.widgets.text import Problem, Quote, Text, heading, muted
-
-if TYPE_CHECKING:
-    from teammode.server.http import HttpServer
+lazy from teammode.server.http import HttpServer
 
 _ABOUT = (
     "Only this computer can reach it, and it stops when you quit the app. A web chat cannot reach it by itself:"
@@ -46,7 +43,7 @@ class Serving(Card):
             return self._server.stop
         return partial(_start, self._app, self._port.value(), self._hosts.text().split())
 
-    def _switched(self, server: "HttpServer | None") -> None:
+    def _switched(self, server: HttpServer | None) -> None:
         self._server = server
         self._state.set(*(("On", Tone.GOOD) if server else ("Off", Tone.MUTED)))
         self._switch.set("Stop server" if server else "Start server")
@@ -60,9 +57,7 @@ class Serving(Card):
             self._server.stop()
 
 
-def _start(app: App, port: int, hosts: list[str]) -> "HttpServer":
-    from teammode.server.http import HttpServer
-
+def _start(app: App, port: int, hosts: list[str]) -> HttpServer:
     server = HttpServer(app, port, hosts)
     server.start()
     return server

@@ -17,6 +17,8 @@ from teammode.window.panel.forms import ask_to_launch
 from teammode.window.registry import Place
 from teammode.window.team import deciding, settling, steering
 from teammode.window.widgets.buttons import Act, Action
+lazy from teammode.services import recovery
+lazy from teammode.window.records.page import RecordsPage
 
 
 def answers(desk: Desk, view: Progress, need: Need) -> list[Action]:
@@ -32,8 +34,6 @@ def answers(desk: Desk, view: Progress, need: Need) -> list[Action]:
         case Kind.RESUME:
             return [("Resume", partial(steering.pause_or_resume, desk, view))]
         case Kind.WIPED:
-            from teammode.services import recovery  # Slow to import, and seldom needed.
-
             recover = partial(settling.recover, desk, team, subjects)
             return [("It was meant", call(recovery.dismiss)), ("Recover", recover)]
         case Kind.STRAYS:
@@ -81,8 +81,6 @@ def answers(desk: Desk, view: Progress, need: Need) -> list[Action]:
 
 
 def _open_report(desk: Desk, view: Progress) -> None:
-    from teammode.window.records.page import RecordsPage  # Slow to import, and seldom needed.
-
     desk.project = view.project.id
     desk.open(RecordsPage(desk, back=True))
 

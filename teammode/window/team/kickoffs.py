@@ -13,6 +13,7 @@ from teammode.window.widgets.buttons import Button
 from teammode.window.widgets.layout import STRETCH, Card, row
 from teammode.window.widgets.marks import Avatar, Pill
 from teammode.window.widgets.text import heading, muted
+lazy from teammode.window.pages import connecting
 
 
 def wanted(view: Progress) -> tuple[str, ...]:
@@ -46,8 +47,6 @@ class _KickoffCard(Card):
         super().__init__(top, self._advice, STRETCH, row(STRETCH, self._connect, self._copy))
 
     def _choose_client(self) -> None:
-        from teammode.window.pages import connecting  # Slow to import, and seldom needed.
-
         connecting.choose_client(self._section.desk, self._section.view.project)
 
     def _copy_kickoff(self) -> None:

@@ -77,7 +77,7 @@ class _NeedCard(NeedCard):
         if labels != self._labels:
             self._labels = labels
             looks = [Look.PRIMARY if self._loud and label == labels[-1] else Look.PLAIN for label in labels]
-            self.offer(*map(Button, labels, (partial(self._answer, label) for label in labels), looks))
+            self.offer(*map(Button, labels, (partial(self._answer, label) for label in labels), looks, strict=True))
 
     def _answer(self, label: str) -> None:
         dict(answers(self._section.desk, self._section.view, self._need))[label]()

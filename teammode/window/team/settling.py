@@ -9,6 +9,7 @@ from teammode.window.desk import Desk, Notice
 from teammode.window.widgets.fields import Editor
 from teammode.window.widgets.form import Form
 from teammode.window.widgets.text import muted
+lazy from teammode.services import recovery
 
 
 def accept(desk: Desk, team: int, paths: Sequence[str]) -> None:
@@ -21,14 +22,10 @@ def restore(desk: Desk, team: int, paths: Sequence[str]) -> None:
 
 
 def recover(desk: Desk, team: int, paths: Sequence[str]) -> None:
-    from teammode.services import recovery
-
     desk.run(partial(recovery.recover, desk.app, team, paths), partial(_offer_undo, desk, team))
 
 
 def ask_to_recover(desk: Desk, team: int) -> None:
-    from teammode.services import recovery
-
     paths = Editor("Files", "src/app.py", lines=3)
     Form(
         desk,

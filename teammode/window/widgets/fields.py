@@ -1,7 +1,6 @@
 """Things to type in and choose from. Each has a name for screen readers."""
 
 from collections.abc import Mapping
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QTextOption
@@ -21,8 +20,6 @@ from teammode.window import keys, theme
 from teammode.window.theme import Type
 from teammode.window.widgets.layout import Part, column, row
 from teammode.window.widgets.text import Text, muted
-
-T = TypeVar("T")
 
 
 def labelled(title: str, *parts: Part, hint: str = "") -> QBoxLayout:
@@ -76,7 +73,7 @@ class Output(Editor):
             self.moveCursor(self.textCursor().MoveOperation.End)
 
 
-class Options(QWidget, Generic[T]):
+class Options[T](QWidget):
     """One of a few, each with a title and what it means."""
 
     def __init__(self, options: Mapping[T, tuple[str, str]], chosen: T, *, across: bool = False) -> None:
@@ -98,7 +95,7 @@ class Options(QWidget, Generic[T]):
         return next(value for value, button in self.buttons.items() if button.isChecked())
 
 
-class Picker(QComboBox, Generic[T]):
+class Picker[T](QComboBox):
     """One of a list, which may change while it is on screen. Only the person's choice sends a signal."""
 
     def __init__(self, name: str, titles: Mapping[T, str] | None = None, width: int = 170) -> None:

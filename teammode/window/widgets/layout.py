@@ -1,13 +1,9 @@
 """Rows, columns and cards, written as the list of what they hold."""
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QWidget
-
-K = TypeVar("K", bound=Hashable)
-V = TypeVar("V")
 
 STRETCH = None
 # A widget or a layout; either with its share of the spare room; a gap in pixels; or STRETCH.
@@ -87,7 +83,7 @@ class Card(QFrame):
         self.setLayout(self.body)
 
 
-class Rows(QWidget, Generic[K, V]):
+class Rows[K: Hashable, V](QWidget):
     """A widget for each key, kept for as long as the key is, so that an update moves neither focus nor scroll.
 
     `make(key)` builds one, which has a method `present(value)`, unless its key says all and its value is None.

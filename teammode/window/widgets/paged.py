@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from itertools import islice
-from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,11 +10,8 @@ from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.layout import STRETCH, Rows, column, holder, row
 from teammode.window.widgets.text import muted
 
-K = TypeVar("K", bound=Hashable)
-V = TypeVar("V")
 
-
-class Paged(QWidget, Generic[K, V]):
+class Paged[K: Hashable, V](QWidget):
     """Like `Rows`. The pager stands above them, so that it stays under the pointer as they change."""
 
     def __init__(self, make: Callable[[K], QWidget], what: str, size: int, gap: int = 8) -> None:

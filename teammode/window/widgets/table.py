@@ -1,7 +1,7 @@
 """A list of records in columns. Only the rows on screen cost anything."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
@@ -10,7 +10,6 @@ from teammode.core import words
 from teammode.window import theme
 from teammode.window.theme import Tone
 
-T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 Cell = str | tuple[str, Tone]
 TOP = QModelIndex()
@@ -66,7 +65,7 @@ class _Model(QAbstractTableModel):
             (self.endInsertRows if more > 0 else self.endRemoveRows)()
 
 
-class Table(QTableView, Generic[T]):
+class Table[T](QTableView):
     """`widths` has each column's title; one of width zero takes what is left. An update keeps scroll and selection."""
 
     def __init__(

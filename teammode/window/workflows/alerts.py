@@ -1,7 +1,6 @@
 """Tells the person, whichever page is open, that a workflow needs them or has ended."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -9,9 +8,8 @@ from teammode.services.app import App
 from teammode.window.desk import Desk, Notice, Reader
 from teammode.window.registry import Place
 from teammode.window.theme import Tone
-
-if TYPE_CHECKING:
-    from teammode.services.workflows.views import Alert
+lazy from teammode.services.workflows import views
+lazy from teammode.services.workflows.views import Alert
 
 _LOOK_MILLISECONDS = 2000
 
@@ -33,7 +31,7 @@ class Alerts(QObject):
     def _look(self) -> None:
         self._reader.read(partial(_alerts, self._desk.app))
 
-    def _take(self, alerts: list["Alert"]) -> None:
+    def _take(self, alerts: list[Alert]) -> None:
         known = {alert for alert in alerts if not alert.waits} if self._known is None else self._known
         self._known = set(alerts)
         if new := next((alert for alert in alerts if alert not in known), None):
@@ -47,7 +45,5 @@ class Alerts(QObject):
         self._desk.go(Place.WORKFLOWS)
 
 
-def _alerts(app: App) -> list["Alert"]:
-    from teammode.services.workflows import views
-
+def _alerts(app: App) -> list[Alert]:
     return views.alerts(app)
