@@ -101,3 +101,9 @@ def test_the_command_line_never_loads_qt(working):
     command = [sys.executable, "-X", "importtime", "-m", "teammode", "status", working.root]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "teammode.cli.status" in imported and "PySide6" not in imported
+
+
+def test_an_engineers_status_loads_no_library_that_only_other_tools_need(working):
+    command = [sys.executable, "-X", "importtime", "-m", "teammode", "agent", "status", "--key", working.a.key]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "msgspec" in imported and not {"filelock", "git", "jinja2", "jsonschema", "psutil"} & {*imported}
