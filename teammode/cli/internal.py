@@ -1,6 +1,7 @@
 """The processes that the app and its clients start for themselves."""
 
 from collections.abc import Callable
+lazy import unittest
 
 lazy from teammode.cli.interruption import interruption
 lazy from teammode.host.main import main
@@ -44,6 +45,11 @@ def _warden(mark: str) -> None:
     warden.watch(mark)
 
 
+def _unittest() -> None:
+    """The demo's check in a bundle, where there may be no Python to run `-m unittest`."""
+    unittest.main(module=None, argv=["unittest"])
+
+
 COMMANDS: dict[str, Callable[..., None]] = {
     "run-checks": _run_checks,
     "sentinel": _sentinel,
@@ -51,4 +57,5 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "conduct": _conduct,
     "host": _host,
     "warden": _warden,
+    "unittest": _unittest,
 }

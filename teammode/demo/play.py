@@ -41,7 +41,7 @@ def play(
     say(LABEL)
     root = Path(tempfile.mkdtemp(prefix="demo-", dir=app.home), "tally")
     lay_out("project", root)
-    check = f"{_python()} -m unittest"
+    check = f"{_program()} {'unittest' if getattr(sys, 'frozen', False) else '-m unittest'}"
     kickoffs = teams.create(app, projects.approve(app, root, [check]), story.GOAL, story.criteria(check))
     team = kickoffs[0].team
     on_team(team)
@@ -55,10 +55,8 @@ def play(
     return progress.of_request(app, team, 1).request.outcome is Outcome.COMPLETED
 
 
-def _python() -> str:
-    """By its short name, if that finds this interpreter. A frozen app has none of its own to offer."""
-    if getattr(sys, "frozen", False):
-        return "python" if os.name == "nt" else "python3"
+def _program() -> str:
+    """This interpreter or bundle, by its short name if that finds it."""
     name = os.path.basename(sys.executable)
     if (found := shutil.which(name)) and os.path.samefile(found, sys.executable):
         return name

@@ -89,3 +89,13 @@ def test_the_demo_stops_at_end_team(app):
 def test_a_refusal_comes_out_of_the_demo_as_itself(app):
     with pytest.raises(Refusal, match="is empty"):
         Audience(app, "A joins", lambda it: teams.say(app, it.team, "A", "")).watch()
+
+
+def test_a_bundle_can_run_the_demos_tests_itself_and_reports_a_failure(tmp_path):
+    def check():
+        return subprocess.run(locations.own_command("unittest"), cwd=root, capture_output=True, text=True)
+
+    script.lay_out("project", root := tmp_path / "tally")
+    assert (passed := check()).returncode == 0 and "Ran 1 test" in passed.stderr
+    (root / "tally/command.py").write_text("def report(arguments): pass\n")
+    assert (failed := check()).returncode == 1 and "FAILED (failures=1)" in failed.stderr
