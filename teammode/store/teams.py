@@ -124,7 +124,7 @@ class Teams:
             team = Team(id, self._projects.get(project))
             team.turn_to(number)
             team.revision, team.now = revision, self._clock()
-            _fetch(db, team, since=0)
+            self._fetch(db, team, since=0)
         return team
 
     def requests(self, id: int, numbers: range) -> list[Request]:
@@ -161,7 +161,7 @@ class Teams:
                 loaded.team.turn_to(request)
             else:
                 loaded.team.approved = self._projects.get(project)
-            _fetch(db, loaded.team, since=loaded.version)
+            self._fetch(db, loaded.team, since=loaded.version)
             if version and not _is_whole(loaded.team):
                 raise self._database.damaged()
             loaded.team.revision, loaded.version = revision, version
@@ -169,14 +169,18 @@ class Teams:
         loaded.team.now = self._clock()
         return loaded
 
+    def _fetch(self, db: Connection, team: Team, since: int) -> None:
+        newer = db.execute(sql.RECORDS_SINCE, {"team": team.id, "request": team.number, "version": since})
+        for request, kind, stored_id, data in newer.fetchall():
+            if (table := team.tables.get((request, kind))) is not None:  # A newer version may know more kinds.
+                id = stored_id.decode(errors="surrogatepass")
+                record = None if data is None else codec.decode(table.kind, data)
+                # Encoding hides a key in a file's name, so the two may differ in that alone.
+                if record and record.id != id and codec.encode(record.id) != codec.encode(id):
+                    raise self._database.damaged()
+                table.load(id, record)
+
 
 def _is_whole(team: Team) -> bool:
     """Whether it has the records that every saved team has, and that the rules take for granted."""
     return "" in team.controls and "" in team.requests and all(s in team.seats and s in team.presence for s in SEATS)
-
-
-def _fetch(db: Connection, team: Team, since: int) -> None:
-    newer = db.execute(sql.RECORDS_SINCE, {"team": team.id, "request": team.number, "version": since})
-    for request, kind, id, data in newer.fetchall():
-        if (table := team.tables.get((request, kind))) is not None:  # A newer version may know more kinds.
-            table.load(id.decode(errors="surrogatepass"), None if data is None else codec.decode(table.kind, data))

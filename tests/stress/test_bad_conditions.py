@@ -209,6 +209,22 @@ def test_a_store_damaged_anywhere_gives_answers_or_refusals_and_is_never_backed_
         backups.write(home, working.root / "backup.zip")
 
 
+@pytest.mark.parametrize("id", ["T2", "C1", "docs/"])
+def test_a_record_whose_id_is_damaged_is_a_refusal(working, home, id):
+    with closing(sqlite3.connect(locations.database(home))) as db, db:
+        db.execute("UPDATE record SET data = replace(data, ?, ?)", (f'"id":"{id}"', f'"id":"{id[:-1]}B"'))
+    with closing(App(home)) as app:
+        reply = send(app, working.b.key, "join", {})
+    assert reply["error"] == "unavailable" and "damaged" in reply["message"]
+
+
+def test_a_file_named_after_a_key_is_not_taken_for_damage(working, home):
+    working.write(f"{working.a.key}.txt", "a\n")
+    working.b.diff(task="T1")
+    with closing(App(home)) as app:
+        assert len(progress.of(app, working.team).strays) == 1
+
+
 def test_a_damaged_backup_is_refused_and_changes_nothing(working, home, dice, tmp_path):
     backups.write(home, backup := tmp_path / "backup.zip")
     working.app.close()
