@@ -36,6 +36,11 @@ def inside(root: str, path: str) -> str | None:
     return None
 
 
+def nested(one: str, other: str) -> bool:
+    """Whether two folders share files: either is the other, or lies in it."""
+    return inside(one, other) is not None or inside(other, one) is not None
+
+
 def own_command(*arguments: str) -> list[str]:
     """`teammode ARGUMENTS`, whatever PATH holds. `-P` keeps a project's own modules from shadowing ours."""
     return [sys.executable, *([] if getattr(sys, "frozen", False) else ["-P", "-m", "teammode"]), *arguments]

@@ -140,7 +140,9 @@ def _meet(one: Sequence[str], other: Sequence[str], star: str, alike: Callable[[
         heads = map(alike, head, other_head, strict=False)
         return all(heads) and all(map(alike, tail[::-1], other_tail[::-1], strict=False))
     at, end = len(head), len(other) - len(tail)
-    if at > end or not all(map(alike, [*head, *tail], [*other[:at], *other[end:]], strict=True)):
+    if at > end or not all(map(alike, head, other, strict=False)):
+        return False
+    if not all(map(alike, tail, other[end:], strict=True)):
         return False
     for run in middle:  # The leftmost place for each run leaves most room for the rest.
         while at + len(run) <= end and not all(map(alike, run, other[at : at + len(run)], strict=True)):

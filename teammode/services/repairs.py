@@ -78,7 +78,7 @@ def _remake(app: App, project: Project, trees: Worktrees, place: str, tree: str)
     how = "with its files as the app last saw them" if tree else "from its branch alone: the snapshots are gone too"
     said = [f"The worktree {folder} was made again, {how}."]
     if (later := history.tip_of(main, branch)) and not history.contains(main, tip, later):
-        main.git("update-ref", f"refs/heads/{(parked := merging.parked_branch(branch, later))}", later)
+        history.set_branch(main, parked := merging.parked_branch(branch, later), later)
         said.append(f"Its later commits are on {parked}.")
     with lost_worktrees.remaking(folder):
         if folder.exists():

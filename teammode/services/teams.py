@@ -64,7 +64,7 @@ def create(
 def _require_no_team(app: App, project: Project) -> None:
     """Nested projects share files, so they share the limit of one live team."""
     for other in (app.projects.get(each.project) for each in app.teams.all() if each.live):
-        if locations.inside(other.root, project.root) is not None or locations.inside(project.root, other.root):
+        if locations.nested(other.root, project.root):
             raise Refusal(
                 Code.CONFLICT,
                 f"{other.root} already has a live team.",

@@ -79,7 +79,7 @@ def _remove_unused(app: App, project: Project, trees: Worktrees) -> None:
         if not tip or _merged(main, tip, trees):
             worktree.remove_unused(main)
             if tip and not worktree.folder.exists():
-                main.git("update-ref", "-d", f"refs/heads/{worktree.branch}", tip)
+                history.drop_branch(main, worktree.branch, tip)
     with suppress(FileNotFoundError):
         os.rmdir(trees.site)
         shutil.rmtree(app.snapshots(replace(project, site=trees.site)).folder)
@@ -135,7 +135,7 @@ def clear_away(project: Project, trees: Worktrees) -> list[str]:
             main = worktrees.repository_with_commit(Path(project.root))
             tip = history.tip_of(main, branch)
             if tip and _merged(main, tip, trees) and worktrees.remove_if_clean(main.top, folder):
-                main.git("update-ref", "-d", f"refs/heads/{branch}", tip)
+                history.drop_branch(main, branch, tip)
             elif ignored := worktrees.ignored_work_in(folder):
                 where += f", with {words.listed(ignored, 3)}, which git ignores"
         if folder.exists():

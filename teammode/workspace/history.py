@@ -11,6 +11,15 @@ def tip_of(repository: Repository, branch: str) -> str:
     return repository.ask("rev-parse", "--quiet", "--verify", f"refs/heads/{branch}")
 
 
+def set_branch(repository: Repository, branch: str, commit: str) -> None:
+    repository.git("update-ref", f"refs/heads/{branch}", commit)
+
+
+def drop_branch(repository: Repository, branch: str, tip: str) -> None:
+    """git refuses if the branch is no longer at `tip`."""
+    repository.git("update-ref", "-d", f"refs/heads/{branch}", tip)
+
+
 def contains(repository: Repository, commit: str, earlier: str) -> bool:
     return commit == earlier or repository.ask("merge-base", commit, earlier) == earlier
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from teammode.core.refusal import Code, Refusal
+from teammode.workspace import history
 from teammode.workspace.repository import Repository, find_repository
 
 
@@ -37,7 +38,7 @@ def add_again(main: Repository, folder: Path, branch: str, tip: str) -> None:
     for known in _known(main):
         if known == folder or (known.parts[-2:] == folder.parts[-2:] and not known.exists()):
             main.worktree("remove", "--force", "--force", str(known))
-    main.git("update-ref", f"refs/heads/{branch}", tip)
+    history.set_branch(main, branch, tip)
     main.worktree("add", "--quiet", "--force", str(folder), branch)  # The other data folder's may have the branch.
 
 

@@ -50,5 +50,5 @@ def _staying(site: Site, worktree: Worktree, tip: str, changed: set[str]) -> set
 def _park(site: Site, worktree: Worktree, commit: str) -> None:
     branch = parked_branch(worktree.branch, commit)
     leftovers.clear_locks(worktree.repository, branch)
-    site.main.git("update-ref", f"refs/heads/{branch}", commit)
+    history.set_branch(site.main, branch, commit)
     site.say_kept(f"Unmerged work from before this request is on {branch}.")

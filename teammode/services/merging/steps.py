@@ -63,7 +63,7 @@ def _commit(site: Site, place: str) -> None:
     tree = worktree.tree_with(tip, site.snapshots, {id.partition("/")[2]: blob for id, blob in blobs.items()})
     # A resolution takes the place of the commit with the markers, which so never enters the history.
     commit = history.commit(site.main, tree, history.parents(site.main, tip) if resolving else [tip], message)
-    worktree.repository.git("update-ref", f"refs/heads/{worktree.branch}", commit)
+    history.set_branch(worktree.repository, worktree.branch, commit)
     with site.change() as team:
         merging.note_commit(team, place, commit, blobs)
         if resolving:

@@ -67,7 +67,6 @@ def teams_near(app: App, project: Project) -> list[Team]:
     for listed in app.teams.all():
         if listed.live:
             with app.teams.read(listed.team) as team:
-                roots = (project.root, team.project.root)
-                if locations.inside(*roots) is not None or locations.inside(*roots[::-1]) is not None:
+                if locations.nested(project.root, team.project.root):
                     found.append(team)
     return found

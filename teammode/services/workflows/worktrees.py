@@ -103,4 +103,4 @@ def _removed(root: Path, worktree: Worktree) -> bool:
 
 def _drop_branch(main: Repository, worktree: Worktree) -> None:
     if worktree.branch:
-        main.git("update-ref", "-d", f"refs/heads/{worktree.branch}", worktree.start)
+        history.drop_branch(main, worktree.branch, worktree.start)

@@ -10,7 +10,6 @@ from teammode.window.desk import Desk, Reader
 from teammode.window.pages.of_project import PageOfProject
 from teammode.window.registry import Place
 from teammode.window.theme import Tone
-from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.fields import Search
 from teammode.window.widgets.layout import Card
 from teammode.window.widgets.page import Empty, no_match
@@ -34,7 +33,7 @@ class ActivityPage(PageOfProject):
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
         self._text, self._words = Prose("What happened", lines=3), Quote("In their words", lines=7)
         self._card, self._detail = Card(self.table, margins=6), Card(self._text, self._words)
-        create = Button("Create a team", lambda: desk.go(self.project.id), Look.PRIMARY)
+        create = self.create_team_button()
         self._none = Empty("format-list-bulleted", "No activity yet", "It begins with the first team.", create)
         self._no_match = no_match(self._search.clear)
         self._newest, self._older = Reader(desk, self, self._put_newest), Reader(desk, self, self._put_older)

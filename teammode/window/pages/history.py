@@ -12,7 +12,7 @@ from teammode.window.detail.request import RequestPage
 from teammode.window.pages.of_project import PageOfProject
 from teammode.window.registry import Place
 from teammode.window.theme import Tone
-from teammode.window.widgets.buttons import Button, Look, Tile
+from teammode.window.widgets.buttons import Button, Tile
 from teammode.window.widgets.layout import Rows, column, row
 from teammode.window.widgets.marks import Pill
 from teammode.window.widgets.page import Empty, centred
@@ -28,7 +28,7 @@ class HistoryPage(PageOfProject):
         self._most = _AT_A_TIME
         self._entries: Rows[tuple[int, int], Entry] = Rows(partial(_EntryTile, desk), gap=14)
         self._earlier = Button("Show earlier requests", self._show_earlier)
-        create = Button("Create a team", lambda: desk.go(self.project.id), Look.PRIMARY)
+        create = self.create_team_button()
         self._none = Empty("history", "No requests yet", "They show here from the moment that they open.", create)
         self._reader = Reader(desk, self, self._arrived)
         self.lay_out_project(self._entries, centred(self._earlier), self._none)

@@ -10,6 +10,7 @@ from teammode.services.overview import Overview
 from teammode.window import wording
 from teammode.window.desk import Desk
 from teammode.window.pages.projects import no_projects
+from teammode.window.widgets.buttons import Button, Look
 from teammode.window.widgets.fields import Picker
 from teammode.window.widgets.layout import Part, holder, row
 from teammode.window.widgets.page import Page, from_the_top
@@ -39,6 +40,10 @@ class PageOfProject(Page):
 
     def without_projects(self) -> QWidget:
         return no_projects(self.desk)
+
+    def create_team_button(self) -> Button:
+        """The way on from a page that is empty until the project has a team."""
+        return Button("Create a team", lambda: self.desk.go(self.project.id), Look.PRIMARY)
 
     def present(self, overview: Overview) -> None:
         self._picker.offer({each.id: wording.name_of(each, overview.projects) for each in overview.projects})

@@ -13,7 +13,7 @@ from teammode.window.panel.forms import ask_to_launch
 from teammode.window.panel.limits import Limits
 from teammode.window.panel.seat import SeatCard
 from teammode.window.registry import Place
-from teammode.window.widgets.buttons import Button, Look
+from teammode.window.widgets.buttons import Button
 from teammode.window.widgets.layout import Card, holder, row
 from teammode.window.widgets.marks import Icon
 from teammode.window.widgets.page import Empty
@@ -29,7 +29,7 @@ class TeamPanel(PageOfProject):
         self._staffing = Card(row(Icon("call-split"), (self._why, 1), self._override), margins=(18, 10, 12, 10))
         self._seats = [SeatCard(desk, seat) for seat in SEATS]
         self._pair = holder(row(*((card, 1) for card in self._seats), gap=14))
-        create = Button("Create a team", lambda: desk.go(self.project.id), Look.PRIMARY)
+        create = self.create_team_button()
         self._no_team = Empty(
             "account-group-outline", "No team to launch", "The app can then start its engineers.", create
         )

@@ -15,7 +15,7 @@ from teammode.window.records import forms
 from teammode.window.records.chart import Chart
 from teammode.window.records.document import Document
 from teammode.window.records.pane import Pane
-from teammode.window.widgets.buttons import Button, Look, Tabs
+from teammode.window.widgets.buttons import Button, Tabs
 from teammode.window.widgets.fields import Picker
 from teammode.window.widgets.layout import STRETCH, Card, column, holder, row
 from teammode.window.widgets.page import Empty, from_the_top
@@ -36,7 +36,7 @@ class ReportPane(Pane):
         audit = Button("Audit…", lambda: forms.ask_to_audit(self.desk, self.project, self._chosen))
         tools = row(self._request, STRETCH, audit, self.copy_button("report", lambda: self.document.markdown))
         self._body = holder(column(tools, (Card(self.document), 1), gap=10))
-        create = Button("Create a team", lambda: self.desk.go(self.project.id), Look.PRIMARY)
+        create = page.create_team_button()
         self._none = Empty("file-document-outline", "No report yet", "Each request has one from its start.", create)
         self.setLayout(from_the_top((self._body, 1), self._none))
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from teammode.core.progress import Engineer, Progress
 from teammode.core.records import SEATS, UNFINISHED, Actor, TaskState
 from teammode.core.seats import Status
-from teammode.core.team import Stage
+from teammode.core.team import Stage, number_of
 from teammode.services import sizes
 from teammode.window import wording
 from teammode.window.desk import Desk, Reader
@@ -73,7 +73,7 @@ class _EngineerCard(Card):
         self._menu.setVisible(live)
         self._site.say(str(PurePath(trees.site, self._seat)) if (trees := view.worktrees) and live else "")
         own = [task for task in view.tasks if task.owner is self._seat]
-        own.sort(key=lambda task: (_ORDER.index(task.state), 0 if task.state in UNFINISHED else -int(task.id[1:])))
+        own.sort(key=lambda task: (_ORDER.index(task.state), 0 if task.state in UNFINISHED else -number_of(task)))
         shown = own[:_MOST_TASKS]
         self._tasks.present({task.id: line_of(task, view, self._sizes.get(task.id)) for task in shown})
         self._none.say("" if own else "Its tasks will show here." if view.stage is Stage.PLANNING else "No tasks.")

@@ -46,4 +46,5 @@ class Alerts(QObject):
 
 
 def _alerts(app: App) -> list[Alert]:
+    """Names `views` only here, so that the worker thread loads it and the window does not stall."""
     return views.alerts(app)
